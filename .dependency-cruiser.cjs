@@ -19,7 +19,7 @@ module.exports = {
       ['server/', 'client/', 'workflows/ids\\.ts', 'worker\\.ts', 'embedded/', 'eval/', ...ADAPTERS],
     ),
     layer('server', ['server/'], ['client/', ...ADAPTERS]),
-    layer('worker', ['worker\\.ts'], ['activities/', 'client/', 'workflows/ids\\.ts', ...ADAPTERS]),
+    layer('worker', ['(lean-)?worker\\.ts'], ['activities/', 'client/', 'workflows/ids\\.ts', ...ADAPTERS]),
     layer('eval', ['eval/'], ['activities/', 'client/core\\.ts', ...ADAPTERS]),
     layer('activities', ['activities/'], ['client/', 'workflows/', ...ADAPTERS]),
     layer('client', ['client/'], ['store/', 'home/', 'tools/skills/', 'workflows/']),

@@ -1,3 +1,4 @@
+import { allPages } from '../src/domain/paging';
 import { DAY } from '../src/domain/time/duration';
 import type { BelfrySubject } from './belfry';
 import { measureChat, measureIdle, measureListing, measureReminders, measureStart } from './measures';
@@ -38,14 +39,8 @@ async function inParallel(from: number, to: number, work: (index: number) => Pro
 }
 
 async function turnsSoFar({ api }: BelfrySubject): Promise<number> {
-  let turns = 0;
-  let cursor: string | undefined;
-  do {
-    const page = await api.chats.messages(`telegram:${OWNER}`, { limit: 500, cursor });
-    turns += page.items.filter(({ role }) => role === 'user').length;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-  return turns;
+  const { items } = await allPages((page) => api.chats.messages(`telegram:${OWNER}`, page));
+  return items.filter(({ role }) => role === 'user').length;
 }
 
 async function sizeOf(belfry: BelfrySubject): Promise<Size> {

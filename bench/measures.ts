@@ -81,7 +81,7 @@ async function promise({
 export async function measureTasks(subject: Subject, count = 9): Promise<NonNullable<Figures['task']>> {
   const { stage, scheduleTask: schedule } = subject;
   const arrival = (ticket: string): Promise<number> => stage.answered(ticket);
-  const { lateness } = await promise({ count, leadMs: subject.leadMs(count), gapMs: 4000, schedule, arrival });
+  const { lateness } = await promise({ count, leadMs: subject.leadMs(count), gapMs: 10_000, schedule, arrival });
   const spread = await costed(subject, () => lateness);
   const request = stage.model.requests.findLast(({ raw }) => raw.includes('Look at ticket'));
   if (!request) throw new Error('No task reached the model.');
@@ -106,9 +106,12 @@ export async function measureBurst({ stage, service, scheduleTask: schedule, lea
   const measured = cpuDuring(service.pid, () => lateness).finally(() => {
     over = true;
   });
+  // A reply that has not come well after the burst counts with the time that it was waited for.
+  const givenUp = measured.then(() => delay(30_000));
   const chatting = async (): Promise<number[]> => {
     const replies: number[] = [];
-    for (await delay(500); !over || replies.length === 0; await delay(500)) replies.push(await stage.chat());
+    for (await delay(500); !over || replies.length === 0; await delay(500))
+      replies.push(await timed(() => Promise.race([stage.chat(), givenUp])));
     return replies;
   };
   const [[sends, cpu_ms], replies] = await Promise.all([measured, chatting()]);

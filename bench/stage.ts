@@ -3,7 +3,7 @@ import { type ModelStandIn, startModel } from '../test/stand-ins/model';
 import { startTelegram, type Telegram } from '../test/stand-ins/telegram';
 
 export const OWNER = 1234;
-const ARRIVAL_LIMIT_MS = 600_000;
+const ARRIVAL_LIMIT_MS = 1_800_000;
 const TICKET = /ticket\d{13}/g;
 let lastTicket = Date.now();
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Logger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
+import { type Logger, NativeConnection, Runtime, type Worker, type WorkerOptions } from '@temporalio/worker';
 import { createActivities } from './activities';
 import { allTools } from './activities/tools';
 import { desktopChannel } from './channels/desktop';
@@ -10,6 +10,7 @@ import type { Core } from './client/core';
 import { startPruning } from './client/pruning';
 import type { Log } from './home/log';
 import { redactor } from './home/redact';
+import { LeanWorker } from './lean-worker';
 import { mcpTool } from './tools/mcp/tool';
 import { TASK_QUEUE } from './workflows/ids';
 
@@ -32,9 +33,7 @@ const TUNING = {
   maxConcurrentWorkflowTaskExecutions: 8,
   maxCachedWorkflows: 500,
   shutdownGraceTime: '2s',
-  // A process that is frozen inside workflow code for longer than this aborts when it thaws. The SDK's own is 5 s.
-  isolateExecutionTimeout: '1d',
-} satisfies Partial<WorkerOptions> & { isolateExecutionTimeout: string };
+} satisfies Partial<WorkerOptions>;
 
 /** `isHost` is false for a worker on a machine that lacks the home's scripts and workspace. */
 export async function startWorker(core: Core, cluster: Cluster, isHost = true): Promise<RunningWorker> {
@@ -62,9 +61,9 @@ export async function startWorker(core: Core, cluster: Cluster, isHost = true): 
   const { namespace, dataConverter } = cluster;
   const common = { ...TUNING, connection, namespace, dataConverter, activities: createActivities(deps) };
   const workflowBundle = { codePath: join(__dirname, 'workflow-bundle.js') };
-  const workers = [await Worker.create({ ...common, taskQueue: TASK_QUEUE, workflowBundle })];
+  const workers = [await LeanWorker.create({ ...common, taskQueue: TASK_QUEUE, workflowBundle })];
   if (isHost && core.hostQueue !== TASK_QUEUE)
-    workers.push(await Worker.create({ ...common, taskQueue: core.hostQueue }));
+    workers.push(await LeanWorker.create({ ...common, taskQueue: core.hostQueue }));
 
   const running = (): Worker[] => workers.filter((worker) => worker.getState() === 'RUNNING');
   const done = Promise.all(workers.map((worker) => worker.run())).finally(() =>

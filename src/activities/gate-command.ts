@@ -1,5 +1,5 @@
 import { BelfryError } from '../domain/errors';
-import type { GateResult } from '../domain/goal';
+import type { GateResult } from '../domain/rounds/goal';
 import { tail } from '../domain/text';
 import { storable } from '../store/records';
 import { type CommandPlan, runCommand } from '../tools/host/command';

@@ -1,36 +1,44 @@
 import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
 import { BelfryError, messageOf } from '../domain/errors';
-import { checkBeat } from './beat-gate';
-import { closeBeatTurn, joinTurn, openBeatTurn } from './beat-turns';
-import { callModel } from './call-model';
-import { callTool } from './call-tool';
-import { closeChatTurn, openChatTurn } from './chat-turns';
-import { closeRun } from './close-run';
-import { compact } from './compact';
-import { draftScript, failConversion, switchToDraft, tryDraft, withdrawDraft } from './conversions';
+import { failDelivery } from './deliveries/fail-delivery';
+import { offerNotice, retirePrompt, settlePrompt } from './deliveries/prompts';
+import { checkQuiet } from './deliveries/quiet-hours';
+import { send } from './deliveries/send';
 import type { Deps } from './deps';
-import { cancelFollowUp, closeFollowUp, moveFollowUp, openTask, reportFollowUp, saveFollowUp } from './follow-ups';
-import { judge, nextGate, runGate } from './goal-checks';
-import { closeGoalTurn, isGoalBlocked, openGoalTurn } from './goal-turns';
-import { changeGoal, closeGoalRound, planGoalRound } from './goals';
-import { changeHeartbeat, closeBeat, planBeat } from './heartbeats';
-import { runJobGates } from './job-gates';
-import { changeJob, orderRun, saveJob, startFollower } from './jobs';
-import { questionPromise } from './promise-check';
-import { offerNotice, retirePrompt, settlePrompt } from './prompts';
-import { prune } from './prune';
-import { checkQuiet } from './quiet-hours';
-import { receiveFile } from './receive-file';
-import { closeReminder, openReminder, settleReminder } from './reminders';
-import { closeReview, openReview, openReviewIfDue } from './reviews';
-import { requestTurn } from './rounds';
-import { openRun, openRunTurn, planPlace, requestPlace } from './runs';
-import { checkJobMonitor, runJobScript } from './scripts';
-import { failDelivery, send } from './send';
-import { findVanished, tickJob } from './ticks';
-import { placeOfTurn } from './turn-place';
-import { closeTurn } from './turns';
-import { checkUntil } from './until';
+import {
+  cancelFollowUp,
+  closeFollowUp,
+  moveFollowUp,
+  openTask,
+  reportFollowUp,
+  saveFollowUp,
+} from './follow-ups/follow-ups';
+import { closeReminder, openReminder, settleReminder } from './follow-ups/reminders';
+import { checkUntil } from './follow-ups/until';
+import { closeRun } from './jobs/close-run';
+import { draftScript, failConversion, switchToDraft, tryDraft, withdrawDraft } from './jobs/conversions';
+import { runJobGates } from './jobs/job-gates';
+import { changeJob, orderRun, saveJob, startFollower } from './jobs/jobs';
+import { prune } from './jobs/prune';
+import { openRun, openRunTurn, planPlace, requestPlace } from './jobs/runs';
+import { checkJobMonitor, runJobScript } from './jobs/scripts';
+import { findVanished, tickJob } from './jobs/ticks';
+import { checkBeat } from './rounds/beat-gate';
+import { closeBeatTurn, joinTurn, openBeatTurn } from './rounds/beat-turns';
+import { judge, nextGate, runGate } from './rounds/goal-checks';
+import { closeGoalTurn, isGoalBlocked, openGoalTurn } from './rounds/goal-turns';
+import { changeGoal, closeGoalRound, planGoalRound } from './rounds/goals';
+import { changeHeartbeat, closeBeat, planBeat } from './rounds/heartbeats';
+import { requestTurn } from './rounds/rounds';
+import { callModel } from './turns/call-model';
+import { callTool } from './turns/call-tool';
+import { closeChatTurn, openChatTurn } from './turns/chat-turns';
+import { compact } from './turns/compact';
+import { questionPromise } from './turns/promise-check';
+import { receiveFile } from './turns/receive-file';
+import { closeReview, openReview, openReviewIfDue } from './turns/reviews';
+import { placeOfTurn } from './turns/turn-place';
+import { closeTurn } from './turns/turns';
 
 const VERBS = {
   callModel,

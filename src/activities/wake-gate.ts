@@ -1,10 +1,11 @@
 // The cheap check before a model call, for jobs and heartbeats alike.
-import { joined } from '../domain/entry';
+
 import { BelfryError, invalid } from '../domain/errors';
-import { describeChanges, MAX_READING_LENGTH, withReading } from '../domain/monitor';
+import { describeChanges, MAX_READING_LENGTH, withReading } from '../domain/jobs/monitor';
+import { isUrlMonitor, NOT_WOKEN, saysSleep, UNCHANGED, whyOffline } from '../domain/jobs/wake-gate';
 import { asData, tail } from '../domain/text';
 import { localDay } from '../domain/time/zone';
-import { isUrlMonitor, NOT_WOKEN, saysSleep, UNCHANGED, whyOffline } from '../domain/wake-gate';
+import { joined } from '../domain/turns/entry';
 import { storable } from '../store/records';
 import type { Store } from '../store/store';
 import type { Tables } from '../store/tables';

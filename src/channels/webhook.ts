@@ -1,8 +1,8 @@
 // Requests as the Standard Webhooks specification has them: https://www.standardwebhooks.com
 import { createHmac } from 'node:crypto';
+import { SECRET_PREFIX } from '../domain/deliveries/webhook';
 import { messageOf } from '../domain/errors';
 import { SECOND } from '../domain/time/duration';
-import { SECRET_PREFIX } from '../domain/webhook';
 import { SendError } from './channel';
 
 const TIMEOUT_MS = 20 * SECOND;

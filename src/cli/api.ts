@@ -4,9 +4,7 @@ import type { Belfry } from '../client/http/belfry';
 import type { Fetch, Reply } from '../client/http/transport';
 import { connect } from '../client/locate';
 import { BelfryError } from '../domain/errors';
-import type { Page } from '../domain/page';
 
-const PAGE_SIZE = 500;
 /** Longer than any answer takes, and than the gap between the keep-alives of the event stream. */
 const SILENCE_MS = 120_000;
 
@@ -15,21 +13,6 @@ export const api = (): Belfry => connect({ fetch: quickFetch });
 
 export const isDown = (error: unknown): error is BelfryError =>
   error instanceof BelfryError && error.code === 'unavailable';
-
-/** Follows the cursors to the end of a list, or until it has `limit` items. */
-export async function allPages<Item>(
-  fetchPage: (query: { limit: number; cursor?: string }) => Promise<Page<Item>>,
-  limit = Number.POSITIVE_INFINITY,
-): Promise<Page<Item>> {
-  const items: Item[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await fetchPage({ limit: Math.min(PAGE_SIZE, limit - items.length), cursor });
-    items.push(...page.items);
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor && items.length < limit);
-  return { items, next_cursor: cursor ?? null };
-}
 
 /** Node's own fetch takes longer to load than a whole listing takes to answer. */
 const quickFetch: Fetch = (address, init) => {

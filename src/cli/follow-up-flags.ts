@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { NewFollowUp } from '../domain/follow-up';
+import type { NewFollowUp } from '../domain/follow-ups/follow-up';
 import { JSON_FLAG } from './flags';
 import { type JsonOption, WRONG_USAGE } from './output';
 

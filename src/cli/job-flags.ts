@@ -1,5 +1,5 @@
 import { type Command, Option, type OptionValues } from 'commander';
-import type { JobPatch } from '../domain/job';
+import type { JobPatch } from '../domain/jobs/job';
 import { commaSeparated, namedNumbers, positiveInteger, repeated } from './flags';
 
 interface JobFlag {

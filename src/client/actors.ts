@@ -1,6 +1,6 @@
-import type { Chat } from '../domain/chat-address';
-import { ALL_ON } from '../domain/switches';
-import type { Actor, Inheritance } from '../domain/turn';
+import type { Chat } from '../domain/chats/chat-address';
+import { ALL_ON } from '../domain/chats/switches';
+import type { Actor, Inheritance } from '../domain/turns/turn';
 import type { Core } from './core';
 
 export const OWNER: Actor = { by: 'owner' };

@@ -1,10 +1,10 @@
-import type { Advice, RecordedRun } from '../domain/advice';
-import { savingsOf, verdictOn } from '../domain/advice-rules';
-import { answerOf } from '../domain/entry';
-import type { StoredJob } from '../domain/job';
-import { tallyOf, usageOf } from '../domain/spending';
+import type { Advice, RecordedRun } from '../domain/costs/advice';
+import { savingsOf, verdictOn } from '../domain/costs/advice-rules';
+import { tallyOf, usageOf } from '../domain/costs/spending';
+import type { StoredJob } from '../domain/jobs/job';
 import { DAY } from '../domain/time/duration';
 import { slotsInDays } from '../domain/time/frequency';
+import { answerOf } from '../domain/turns/entry';
 import type { StoredRun } from '../store/runs';
 import type { Core } from './core';
 

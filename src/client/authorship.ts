@@ -1,7 +1,7 @@
-import type { Authorship } from '../domain/change';
 import { BelfryError } from '../domain/errors';
 import { deriveId } from '../domain/ids';
-import type { Actor } from '../domain/turn';
+import type { Authorship } from '../domain/memory/change';
+import type { Actor } from '../domain/turns/turn';
 import type { Core } from './core';
 
 /** Every change to a fact or a skill starts here, so this is where the memory switch holds. */

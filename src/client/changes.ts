@@ -1,6 +1,6 @@
-import type { Change } from '../domain/change';
 import { conflict, notFound } from '../domain/errors';
 import { checkId } from '../domain/ids';
+import type { Change } from '../domain/memory/change';
 import { OWNER } from './actors';
 import { authorize } from './authorship';
 import type { Core } from './core';

@@ -1,10 +1,10 @@
-import type { ChatInfo, ChatPatch } from '../domain/chat';
-import { type Chat, MAIN_CHAT } from '../domain/chat-address';
-import type { Content } from '../domain/delivery';
+import type { ChatInfo, ChatPatch } from '../domain/chats/chat';
+import { type Chat, MAIN_CHAT } from '../domain/chats/chat-address';
+import { type Incoming, MAX_WAITING_MESSAGES } from '../domain/chats/message';
+import type { Content } from '../domain/deliveries/delivery';
 import { BelfryError, invalid } from '../domain/errors';
 import { deriveId, digest } from '../domain/ids';
-import { type Incoming, MAX_WAITING_MESSAGES } from '../domain/message';
-import { modelsFor, NO_MODEL } from '../domain/model-choice';
+import { modelsFor, NO_MODEL } from '../domain/models/model-choice';
 import { HOUR } from '../domain/time/duration';
 import type { chat as chatWorkflow } from '../workflows/chat';
 import type { delivery } from '../workflows/delivery';

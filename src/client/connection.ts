@@ -7,6 +7,7 @@ import type { Variables } from '../home/config';
 import { dataConverterFor } from './codec';
 
 const RETENTION_MS = 30 * DAY;
+const PROBE_MS = 2000;
 
 /** How to reach a Temporal server; the client and the worker each connect with it. */
 export interface Cluster {
@@ -46,22 +47,27 @@ function tlsOf(variables: Variables): TLSConfig | boolean {
   return wanted && { serverNameOverride, serverRootCACertificate, clientCertPair: crt && key && { crt, key } };
 }
 
-export async function connect({ namespace, connection, dataConverter }: Cluster): Promise<Client> {
+export async function connect({ namespace, connection: options, dataConverter }: Cluster): Promise<Client> {
+  // gRPC would otherwise back off for up to two minutes from a server that is back within a second.
+  const channelArgs = { 'grpc.initial_reconnect_backoff_ms': 200, 'grpc.max_reconnect_backoff_ms': 1000 };
+  const connection = Connection.lazy({ ...options, channelArgs });
   try {
-    // gRPC would otherwise back off for up to two minutes from a server that is back within a second.
-    const channelArgs = { 'grpc.initial_reconnect_backoff_ms': 200, 'grpc.max_reconnect_backoff_ms': 1000 };
-    return new Client({
-      namespace,
-      dataConverter,
-      connection: await Connection.connect({ ...connection, channelArgs }),
-    });
-  } catch (error) {
-    const fix = 'Check TEMPORAL_ADDRESS and its TLS variables, or unset it to use the embedded server.';
-    throw new BelfryError(
-      'unavailable',
-      `Cannot reach Temporal at ${connection.address} (${messageOf(error)}). ${fix}`,
-    );
+    await connection.ensureConnected();
+    return new Client({ namespace, dataConverter, connection });
+  } catch {
+    const cause = await whyUnreachable(options);
+    await connection.close();
+    const fix =
+      'Check TEMPORAL_ADDRESS, TEMPORAL_API_KEY and the TLS variables, or unset them to use the embedded server.';
+    throw new BelfryError('unavailable', `Cannot reach Temporal at ${options.address} (${cause}). ${fix}`);
   }
+}
+
+/** A failed wait for a connection gives no cause. A failed call does, if it is not tried again. */
+async function whyUnreachable(options: Cluster['connection']): Promise<string> {
+  const connection = Connection.lazy({ ...options, interceptors: [] });
+  const asked = connection.withDeadline(Date.now() + PROBE_MS, () => connection.workflowService.getSystemInfo({}));
+  return asked.then(() => 'it answered too late', messageOf).finally(() => connection.close());
 }
 
 /** The embedded server forgets a finished workflow after a day, unless told otherwise. */

@@ -1,9 +1,9 @@
-import type { Conversion, NewConversion, StoredConversion } from '../domain/conversion';
-import { assertUnchanged, modeFor, workOf } from '../domain/conversion-rules';
 import { conflict, notFound } from '../domain/errors';
 import { checkId, deriveId } from '../domain/ids';
-import type { Job } from '../domain/job';
-import { modelsFor, NO_MODEL } from '../domain/model-choice';
+import type { Conversion, NewConversion, StoredConversion } from '../domain/jobs/conversion';
+import { assertUnchanged, modeFor, workOf } from '../domain/jobs/conversion-rules';
+import type { Job } from '../domain/jobs/job';
+import { modelsFor, NO_MODEL } from '../domain/models/model-choice';
 import { durationMs } from '../domain/time/duration';
 import type { conversionDraft, conversionTrial } from '../workflows/conversion';
 import { asSummary, workflowId } from '../workflows/ids';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { isCancellable } from '../domain/cancellable';
 import { conflict, invalid, notFound } from '../domain/errors';
+import { isCancellable } from '../domain/follow-ups/cancellable';
 import {
   DEFAULT_SENDS,
   type FollowUp,
@@ -8,14 +8,14 @@ import {
   type FollowUpPlan,
   type FollowUpQuery,
   type NewFollowUp,
-} from '../domain/follow-up';
-import { checkDue, checkPlan, checkText } from '../domain/follow-up-limits';
+} from '../domain/follow-ups/follow-up';
+import { checkDue, checkPlan, checkText } from '../domain/follow-ups/follow-up-limits';
+import { untilOf } from '../domain/follow-ups/until';
 import { checkId, deriveId } from '../domain/ids';
 import type { Page } from '../domain/page';
 import { excerpt } from '../domain/text';
 import { readTime } from '../domain/time/phrase';
-import { type Actor, inherit } from '../domain/turn';
-import { untilOf } from '../domain/until';
+import { type Actor, inherit } from '../domain/turns/turn';
 import { presentDelivery } from '../store/deliveries';
 import type { StoredFollowUp } from '../store/follow-ups';
 import type { followUp } from '../workflows/follow-up';

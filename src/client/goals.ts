@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { Chat } from '../domain/chat-address';
+import type { Chat } from '../domain/chats/chat-address';
+import { usageOf } from '../domain/costs/spending';
 import { BelfryError, notFound } from '../domain/errors';
-import type { Goal, GoalChange, NewGoal, StoredGoal } from '../domain/goal';
-import { isOpen, noGoal } from '../domain/goal-rules';
 import { deriveId } from '../domain/ids';
-import { usageOf } from '../domain/spending';
+import type { Goal, GoalChange, NewGoal, StoredGoal } from '../domain/rounds/goal';
+import { isOpen, noGoal } from '../domain/rounds/goal-rules';
 import { excerpt, plural } from '../domain/text';
 import type { goal } from '../workflows/goal';
 import { workflowId } from '../workflows/ids';

@@ -15,24 +15,19 @@ export const OVERDUE_AFTER_MS = 2 * MINUTE;
 export async function checkHealth(core: Core, workerHere?: () => boolean): Promise<Health> {
   const queues = [...new Set([TASK_QUEUE, core.hostQueue])];
   const described = Promise.all(queues.map((queue) => isPolled(core, queue)));
-  const worker = async (): Promise<void> => {
+  const assertWorking = async (): Promise<void> => {
     const polled = await described;
     if (workerHere ? workerHere() : !polled.includes(false)) return;
     throw new Error(`No worker is running on the task queue ${queues[polled.indexOf(false)] ?? TASK_QUEUE}.`);
   };
-  const checks = {
-    temporal: verdict(described),
-    worker: verdict(worker()),
-    store: verdict(core.store.check()),
-    schedule: verdict(assertPunctual(core)),
-  };
-  const results = {
-    temporal: await checks.temporal,
-    worker: await checks.worker,
-    store: await checks.store,
-    schedule: await checks.schedule,
-  };
-  return { ok: Object.values(results).every((result) => result === 'ok'), checks: results };
+  const [temporal, worker, store, schedule] = await Promise.all([
+    verdict(described),
+    verdict(assertWorking()),
+    verdict(core.store.check()),
+    verdict(assertPunctual(core)),
+  ]);
+  const checks = { temporal, worker, store, schedule };
+  return { ok: Object.values(checks).every((result) => result === 'ok'), checks };
 }
 
 async function isPolled(core: Core, name: string): Promise<boolean> {

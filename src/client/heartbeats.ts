@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import type { Chat } from '../domain/chat-address';
-import type { Heartbeat, HeartbeatChange, NewHeartbeat, StoredHeartbeat } from '../domain/heartbeat';
-import { checkHeartbeat, noHeartbeat } from '../domain/heartbeat-rules';
+import type { Chat } from '../domain/chats/chat-address';
+import { usageOf } from '../domain/costs/spending';
 import { deriveId } from '../domain/ids';
-import { usageOf } from '../domain/spending';
+import type { Heartbeat, HeartbeatChange, NewHeartbeat, StoredHeartbeat } from '../domain/rounds/heartbeat';
+import { checkHeartbeat, noHeartbeat } from '../domain/rounds/heartbeat-rules';
 import type { heartbeat } from '../workflows/heartbeat';
 import { workflowId } from '../workflows/ids';
 import { heartbeatUpdate } from '../workflows/messages';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { BelfryError, conflict } from '../domain/errors';
-import { bodyForModel, type Hook, type HookReceipt, type HookSettings } from '../domain/hook';
+import { bodyForModel, type Hook, type HookReceipt, type HookSettings } from '../domain/follow-ups/hook';
 import { deriveId, digest } from '../domain/ids';
 import { DAY, durationMs, MINUTE } from '../domain/time/duration';
 import type { HookCall } from '../store/hook-calls';

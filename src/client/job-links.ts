@@ -1,7 +1,7 @@
 // `after` and `context_from` are given and shown by name, and stored by id.
 import { conflict, invalid } from '../domain/errors';
-import type { JobDefinition, StoredJob } from '../domain/job';
-import { linksOf, SELF } from '../domain/job-graph';
+import type { JobDefinition, StoredJob } from '../domain/jobs/job';
+import { linksOf, SELF } from '../domain/jobs/job-graph';
 import { excerpt } from '../domain/text';
 import type { Store } from '../store/store';
 

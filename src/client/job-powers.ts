@@ -1,5 +1,5 @@
-import type { StoredJob } from '../domain/job';
-import { powersOf } from '../domain/powers';
+import type { StoredJob } from '../domain/jobs/job';
+import { powersOf } from '../domain/jobs/powers';
 import type { Store } from '../store/store';
 
 /** A job, and every job that it starts or that reads its output, however many links away. */

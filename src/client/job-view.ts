@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Job, JobDefinition, StoredJob } from '../domain/job';
-import { warningsOf } from '../domain/job-definition';
-import { describeTiming } from '../domain/job-text';
+import type { Job, JobDefinition, StoredJob } from '../domain/jobs/job';
+import { warningsOf } from '../domain/jobs/job-definition';
+import { describeTiming } from '../domain/jobs/job-text';
+import { isUrlMonitor } from '../domain/jobs/wake-gate';
 import { nextSlots } from '../domain/time/slots';
-import { isUrlMonitor } from '../domain/wake-gate';
 import { TASK_QUEUE, workflowId } from '../workflows/ids';
 import { type Core, temporalUrl } from './core';
 import { withNames } from './job-links';

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { BelfryError, notFound } from '../domain/errors';
 import { deriveId } from '../domain/ids';
-import type { Job, JobChange, StoredJob } from '../domain/job';
-import type { JobDraft } from '../domain/job-preview';
-import { clockOf, newJob } from '../domain/job-rules';
+import type { Job, JobChange, StoredJob } from '../domain/jobs/job';
+import type { JobDraft } from '../domain/jobs/job-preview';
+import { clockOf, newJob } from '../domain/jobs/job-rules';
+import type { Run } from '../domain/jobs/run';
 import type { Page, PageQuery } from '../domain/page';
-import type { Run } from '../domain/run';
 import { excerpt } from '../domain/text';
-import { type Actor, isUnattended } from '../domain/turn';
+import { type Actor, isUnattended } from '../domain/turns/turn';
 import { asSummary, workflowId } from '../workflows/ids';
 import type { job } from '../workflows/job';
 import { type JobRequest, jobUpdate, savedUpdate } from '../workflows/messages';

@@ -1,8 +1,17 @@
-import type { Authorship, Change } from '../domain/change';
 import { notFound } from '../domain/errors';
 import { checkId, deriveId } from '../domain/ids';
-import { asFact, checkRoom, type Erased, type Fact, findQuoted, type Memory, NewFact, sizeOf } from '../domain/memory';
-import type { Actor } from '../domain/turn';
+import type { Authorship, Change } from '../domain/memory/change';
+import {
+  asFact,
+  checkRoom,
+  type Erased,
+  type Fact,
+  findQuoted,
+  type Memory,
+  NewFact,
+  sizeOf,
+} from '../domain/memory/memory';
+import type { Actor } from '../domain/turns/turn';
 import { validate } from '../domain/validate';
 import { OWNER } from './actors';
 import { authorize } from './authorship';

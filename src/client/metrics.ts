@@ -1,3 +1,4 @@
+import { isOver, RunStatus } from '../domain/jobs/run';
 import {
   CHANNELS,
   formatMetrics,
@@ -7,7 +8,6 @@ import {
   type Sample,
   totalOf,
 } from '../domain/metrics';
-import { isOver, RunStatus } from '../domain/run';
 import type { Core } from './core';
 
 const TOKEN_TYPES = ['input', 'cached', 'output', 'reasoning'] as const;

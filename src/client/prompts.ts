@@ -1,7 +1,7 @@
+import { type Answer, type Choice, describeOutcome, type Prompt, type PromptKind } from '../domain/deliveries/prompt';
 import { conflict, notFound } from '../domain/errors';
-import { reminderPromptId } from '../domain/follow-up';
+import { reminderPromptId } from '../domain/follow-ups/follow-up';
 import { checkId } from '../domain/ids';
-import { type Answer, type Choice, describeOutcome, type Prompt, type PromptKind } from '../domain/prompt';
 import { tapSignal } from '../workflows/messages';
 import { signal } from './calls';
 import type { Core } from './core';

@@ -1,4 +1,4 @@
-import { FOREVER, firstPruningInMs } from '../domain/retention';
+import { FOREVER, firstPruningInMs } from '../domain/jobs/retention';
 import { workflowId } from '../workflows/ids';
 import { pruneSoonSignal } from '../workflows/messages';
 import { signalWithStart } from './calls';

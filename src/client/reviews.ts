@@ -1,4 +1,4 @@
-import type { Chat } from '../domain/chat-address';
+import type { Chat } from '../domain/chats/chat-address';
 import { BelfryError } from '../domain/errors';
 import { workflowId } from '../workflows/ids';
 import type { review } from '../workflows/review';

@@ -1,5 +1,6 @@
 import type { Workflow } from '@temporalio/common';
-import { dueOf } from '../domain/follow-up';
+import { dueOf } from '../domain/follow-ups/follow-up';
+import { allPages } from '../domain/paging';
 import type { Revival } from '../domain/status';
 import type { followUp } from '../workflows/follow-up';
 import { type Start, startUnlessRunning } from './calls';
@@ -8,8 +9,6 @@ import { followUpStart } from './follow-ups';
 import { goalStart } from './goals';
 import { heartbeatStart } from './heartbeats';
 import { revivalOf } from './jobs';
-
-const PAGE = 500;
 
 /** Starts, from the store, every waiting promise that has no workflow: after a move to another Temporal, or its loss. */
 export async function revive(core: Core): Promise<Revival> {
@@ -26,15 +25,9 @@ export async function revive(core: Core): Promise<Revival> {
 }
 
 async function waitingFollowUps({ store, hostQueue }: Core): Promise<Start<typeof followUp>[]> {
-  const starts: Start<typeof followUp>[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await store.followUps.list({ status: 'waiting', limit: PAGE, cursor });
-    for (const { id, kind, text, chat, due_at, timezone, created_by, until, repeat, rights, sends } of page.items) {
-      const plan = { id, kind, text, chat, due_at, timezone, created_by, until, repeat, rights, host_queue: hostQueue };
-      starts.push({ ...followUpStart(plan), args: [plan, { due: dueOf(due_at, timezone), sends, hooked: false }] });
-    }
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-  return starts;
+  const { items } = await allPages((page) => store.followUps.list({ ...page, status: 'waiting' }));
+  return items.map(({ id, kind, text, chat, due_at, timezone, created_by, until, repeat, rights, sends }) => {
+    const plan = { id, kind, text, chat, due_at, timezone, created_by, until, repeat, rights, host_queue: hostQueue };
+    return { ...followUpStart(plan), args: [plan, { due: dueOf(due_at, timezone), sends, hooked: false }] };
+  });
 }

@@ -1,8 +1,8 @@
-import { joined } from '../domain/entry';
-import type { StoredJob } from '../domain/job';
-import { SILENT } from '../domain/silence';
+import type { StoredJob } from '../domain/jobs/job';
 import { asData, head, plural } from '../domain/text';
 import { formatInstant } from '../domain/time/zone';
+import { joined } from '../domain/turns/entry';
+import { SILENT } from '../domain/turns/silence';
 import type { Core } from './core';
 import { SELF } from './job-links';
 

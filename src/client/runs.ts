@@ -1,9 +1,9 @@
+import { tallyOf, usageOf } from '../domain/costs/spending';
 import { notFound } from '../domain/errors';
 import { checkId } from '../domain/ids';
+import type { Run, RunDetail, Step } from '../domain/jobs/run';
 import type { Page, PageQuery } from '../domain/page';
-import type { Run, RunDetail, Step } from '../domain/run';
-import { tallyOf, usageOf } from '../domain/spending';
-import type { ToolCall } from '../domain/transcript';
+import type { ToolCall } from '../domain/turns/transcript';
 import { presentDelivery } from '../store/deliveries';
 import type { StoredRun } from '../store/runs';
 import { type Core, temporalUrl } from './core';

@@ -1,7 +1,7 @@
-import type { Authorship, Change } from '../domain/change';
 import { BelfryError, conflict, messageOf } from '../domain/errors';
-import type { SkillDetail, SkillSummary } from '../domain/skill';
-import type { Actor } from '../domain/turn';
+import type { Authorship, Change } from '../domain/memory/change';
+import type { SkillDetail, SkillSummary } from '../domain/memory/skill';
+import type { Actor } from '../domain/turns/turn';
 import { decodeText } from '../home/text-file';
 import { parseNamed, type SkillFolder, skillFolder } from '../tools/skills/folder';
 import { authorize } from './authorship';

@@ -1,9 +1,9 @@
-import { telegramAddress } from '../domain/chat-address';
-import { webhookOf } from '../domain/delivery';
+import { telegramAddress } from '../domain/chats/chat-address';
+import { webhookOf } from '../domain/deliveries/delivery';
+import { type WebhookSettings, whyUnsigned } from '../domain/deliveries/webhook';
 import { invalid } from '../domain/errors';
+import type { Until } from '../domain/follow-ups/until';
 import { isForbiddenLiteral, privateRefusal } from '../domain/private-address';
-import type { Until } from '../domain/until';
-import { type WebhookSettings, whyUnsigned } from '../domain/webhook';
 import type { Config } from '../home/config';
 
 export function webhookNamed({ settings: { webhooks } }: Config, target: string): WebhookSettings | undefined {

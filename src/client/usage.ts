@@ -1,8 +1,8 @@
-import { dayLimits, overrunOf } from '../domain/budget-rules';
-import { spendingOf } from '../domain/spending';
+import { dayLimits, overrunOf } from '../domain/costs/budget-rules';
+import { spendingOf } from '../domain/costs/spending';
+import type { Spending, UsageQuery, UsageReport } from '../domain/costs/usage';
 import { DAY } from '../domain/time/duration';
 import { localDay } from '../domain/time/zone';
-import type { Spending, UsageQuery, UsageReport } from '../domain/usage';
 import type { Core } from './core';
 
 const OTHER_WORK = 'Chats and follow-ups';

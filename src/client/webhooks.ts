@@ -1,7 +1,7 @@
-import { type Delivery, webhookTarget } from '../domain/delivery';
+import { type Delivery, webhookTarget } from '../domain/deliveries/delivery';
+import type { Webhook } from '../domain/deliveries/webhook';
 import { invalid, notFound } from '../domain/errors';
 import { deriveId } from '../domain/ids';
-import type { Webhook } from '../domain/webhook';
 import { presentDelivery } from '../store/deliveries';
 import { workflowId } from '../workflows/ids';
 import { startOnce } from './calls';

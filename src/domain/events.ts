@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Chat } from './chat-address';
-import { Message } from './message';
+import { Chat } from './chats/chat-address';
+import { Message } from './chats/message';
 
 const inTurn = { chat: Chat, turn: z.string().describe('In a chat, the id of the message being answered') };
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { MAX_PAGE_SIZE } from './paging';
 
 export const PageQuery = z.object({
-  limit: z.coerce.number().int().min(1).max(500).default(100),
+  limit: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(100),
   cursor: z.string().max(200).optional(),
 });
 export type PageQuery = z.infer<typeof PageQuery>;

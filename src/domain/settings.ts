@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { ALLOW_RULE_FORMS, isAllowRule } from './allow-rules';
-import { BudgetSettings } from './budget';
-import { Chat, MAIN_CHAT } from './chat-address';
+import { Chat, MAIN_CHAT } from './chats/chat-address';
+import { BudgetSettings } from './costs/budget';
+import { WebhookSettings } from './deliveries/webhook';
 import { Duration, Slug, Zone } from './fields';
-import { HookSettings } from './hook';
-import { HttpUrl, ModelSettings, VariableName } from './model';
-import { EffortInput } from './reasoning';
-import { FOREVER } from './retention';
+import { HookSettings } from './follow-ups/hook';
+import { FOREVER } from './jobs/retention';
+import { HttpUrl, ModelSettings, VariableName } from './models/model';
+import { EffortInput } from './models/reasoning';
 import { DURATION_FORMS, isDuration } from './time/duration';
 import { isDailyWindow } from './time/window';
-import { WebhookSettings } from './webhook';
+import { ALLOW_RULE_FORMS, isAllowRule } from './turns/allow-rules';
 
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
   z.strictObject(shape).prefault({} as never);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Instant } from './fields';
-import { HttpUrl } from './model';
+import { HttpUrl } from './models/model';
 
 export const NewSignInLink = z.strictObject({
   url: HttpUrl.max(500).describe('The address at which the browser reaches Belfry. The link works only there'),

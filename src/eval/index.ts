@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ChatSettings } from '../domain/chat';
+import { ChatSettings } from '../domain/chats/chat';
 import { BelfryError, invalid } from '../domain/errors';
-import type { ModelSettings } from '../domain/model';
-import { modelsFor, NO_MODEL } from '../domain/model-choice';
-import { resolveEffort } from '../domain/reasoning';
+import type { ModelSettings } from '../domain/models/model';
+import { modelsFor, NO_MODEL } from '../domain/models/model-choice';
+import { resolveEffort } from '../domain/models/reasoning';
 import { durationMs, MINUTE, SECOND } from '../domain/time/duration';
 import { validate } from '../domain/validate';
 import type { Config } from '../home/config';

@@ -5,7 +5,7 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { parse as parseVariables } from 'dotenv';
 import { telegramTarget } from '../domain/import/carry';
 import type { Surroundings } from '../domain/import/reading';
-import { orRefusal } from '../domain/job-preview';
+import { orRefusal } from '../domain/jobs/job-preview';
 import { isFields } from '../domain/mapping';
 import { isZone } from '../domain/time/zone';
 import { isInside } from '../tools/files/paths';

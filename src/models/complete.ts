@@ -1,6 +1,6 @@
 import type { OpenAI } from 'openai';
-import type { Effort, ModelSettings } from '../domain/model';
-import type { AssistantMessage, ModelMessage, Tokens, ToolSchema } from '../domain/transcript';
+import type { Effort, ModelSettings } from '../domain/models/model';
+import type { AssistantMessage, ModelMessage, Tokens, ToolSchema } from '../domain/turns/transcript';
 import type { Variables } from '../home/config';
 import { call } from './call';
 import { chatApi } from './chat-api';

@@ -1,5 +1,5 @@
 import type { Fields } from '../domain/mapping';
-import { EFFORTS, type Effort, type ModelSettings } from '../domain/model';
+import { EFFORTS, type Effort, type ModelSettings } from '../domain/models/model';
 import { dialectOf } from './endpoint';
 import type { Complaint } from './failure';
 

@@ -1,4 +1,4 @@
-import type { ModelSettings, Provider } from '../domain/model';
+import type { ModelSettings, Provider } from '../domain/models/model';
 import type { Variables } from '../home/config';
 import { ModelError } from './model-error';
 import { PROVIDER_DEFAULTS } from './providers';

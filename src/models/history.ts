@@ -1,5 +1,5 @@
 import { isFields } from '../domain/mapping';
-import type { AssistantMessage, ModelMessage } from '../domain/transcript';
+import type { AssistantMessage, ModelMessage } from '../domain/turns/transcript';
 import { canonical, parseJson } from './json';
 
 const NO_RESULT = 'No result was recorded for this call, so its outcome is unknown.';

@@ -1,4 +1,4 @@
-import type { Provider } from '../domain/model';
+import type { Provider } from '../domain/models/model';
 
 export interface ProviderDefaults {
   base_url?: string;

@@ -1,4 +1,4 @@
-import type { ModelSettings } from '../domain/model';
+import type { ModelSettings } from '../domain/models/model';
 import type { Variables } from '../home/config';
 import { call } from './call';
 import { endpointOf, labelOf } from './endpoint';

@@ -1,4 +1,4 @@
-import type { Chat } from '../domain/chat-address';
+import type { Chat } from '../domain/chats/chat-address';
 import type { Listener } from './events';
 import { Records } from './records';
 import type { Database } from './tables';

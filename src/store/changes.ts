@@ -1,5 +1,5 @@
 import type { SelectQueryBuilder } from 'kysely';
-import { type Change, describeChange, type NewChange } from '../domain/change';
+import { type Change, describeChange, type NewChange } from '../domain/memory/change';
 import type { Page, PageQuery } from '../domain/page';
 import { now, pageBySeq, Records } from './records';
 import type { Tables } from './tables';

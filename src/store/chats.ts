@@ -1,6 +1,6 @@
-import type { ChatPatch, ChatSettings } from '../domain/chat';
-import type { Chat } from '../domain/chat-address';
-import { ALL_ON } from '../domain/switches';
+import type { ChatPatch, ChatSettings } from '../domain/chats/chat';
+import type { Chat } from '../domain/chats/chat-address';
+import { ALL_ON } from '../domain/chats/switches';
 import { Records } from './records';
 
 export interface StoredChat {

@@ -1,4 +1,4 @@
-import type { Conversion, StoredConversion } from '../domain/conversion';
+import type { Conversion, StoredConversion } from '../domain/jobs/conversion';
 import { Records } from './records';
 
 export class Conversions extends Records {

@@ -1,5 +1,5 @@
 import type { Selectable, Updateable } from 'kysely';
-import type { Content, Delivery } from '../domain/delivery';
+import type { Content, Delivery } from '../domain/deliveries/delivery';
 import { totalOf } from '../domain/metrics';
 import { flag, now, Records } from './records';
 import type { Tables } from './tables';

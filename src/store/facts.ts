@@ -1,4 +1,4 @@
-import type { Fact } from '../domain/memory';
+import type { Fact } from '../domain/memory/memory';
 import { now, Records } from './records';
 
 export class Facts extends Records {

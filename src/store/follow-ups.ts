@@ -1,5 +1,5 @@
 import { type Selectable, sql, type Updateable } from 'kysely';
-import type { FollowUp, FollowUpPlan, FollowUpQuery, FollowUpStatus } from '../domain/follow-up';
+import type { FollowUp, FollowUpPlan, FollowUpQuery, FollowUpStatus } from '../domain/follow-ups/follow-up';
 import type { Page } from '../domain/page';
 import { now, Records, readCursor, toPage } from './records';
 import type { Tables } from './tables';

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { isId } from '../domain/ids';
-import type { Failure, StoredJob } from '../domain/job';
-import { nameKey } from '../domain/job-graph';
+import type { Failure, StoredJob } from '../domain/jobs/job';
+import { nameKey } from '../domain/jobs/job-graph';
 import type { Page, PageQuery } from '../domain/page';
 import { now, pageBySeq, Records } from './records';
 

@@ -1,7 +1,7 @@
 import type { Selectable } from 'kysely';
-import type { Chat } from '../domain/chat-address';
-import type { Content } from '../domain/delivery';
-import type { Incoming, Message } from '../domain/message';
+import type { Chat } from '../domain/chats/chat-address';
+import type { Incoming, Message } from '../domain/chats/message';
+import type { Content } from '../domain/deliveries/delivery';
 import type { Page, PageQuery } from '../domain/page';
 import { Prompts } from './prompts';
 import { flag, now, pageBySeq, Records, storable } from './records';

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Tally } from '../domain/spending';
+import type { Tally } from '../domain/costs/spending';
 import { Records } from './records';
 import type { ModelCall } from './tables';
 

@@ -1,4 +1,4 @@
-import { allTold, NO_READINGS, type Readings } from '../domain/monitor';
+import { allTold, NO_READINGS, type Readings } from '../domain/jobs/monitor';
 import { Records } from './records';
 
 /** A watcher is the job or heartbeat that a monitor belongs to. */

@@ -1,5 +1,5 @@
-import type { Chat } from '../domain/chat-address';
-import { MAX_NOTICES, type Notice } from '../domain/notice';
+import type { Chat } from '../domain/chats/chat-address';
+import { MAX_NOTICES, type Notice } from '../domain/deliveries/notice';
 import type { Page, PageQuery } from '../domain/page';
 import { now, pageBySeq, Records, storable } from './records';
 

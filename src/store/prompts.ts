@@ -1,7 +1,7 @@
 import type { Selectable } from 'kysely';
-import type { Chat } from '../domain/chat-address';
+import type { Chat } from '../domain/chats/chat-address';
+import { choicesOf, type Outcome, type Prompt, type PromptKind } from '../domain/deliveries/prompt';
 import type { Page, PageQuery } from '../domain/page';
-import { choicesOf, type Outcome, type Prompt, type PromptKind } from '../domain/prompt';
 import { now, pageBySeq, Records, storable } from './records';
 import type { Tables } from './tables';
 

@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from 'node:timers/promises';
-import { isOver } from '../domain/run';
+import { isOver } from '../domain/jobs/run';
 import { type OldRun, removeRuns } from './prune-runs';
 import type { Store } from './store';
 

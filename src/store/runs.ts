@@ -1,8 +1,8 @@
 import type { Selectable, SelectQueryBuilder, Updateable } from 'kysely';
-import type { StoredJob } from '../domain/job';
+import type { StoredJob } from '../domain/jobs/job';
+import type { RunOrder, RunStatus } from '../domain/jobs/run';
 import { totalOf } from '../domain/metrics';
 import type { Page, PageQuery } from '../domain/page';
-import type { RunOrder, RunStatus } from '../domain/run';
 import { flag, now, Records, readCursor, toPage } from './records';
 import type { Tables } from './tables';
 import { raiseTotals } from './totals';

@@ -1,6 +1,6 @@
 import { type RawBuilder, SqliteAdapter, sql } from 'kysely';
-import type { Chat } from '../domain/chat-address';
-import type { Message } from '../domain/message';
+import type { Chat } from '../domain/chats/chat-address';
+import type { Message } from '../domain/chats/message';
 import { Records } from './records';
 
 export interface SearchQuery {

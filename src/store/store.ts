@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { LiveEvent } from '../domain/events';
-import type { StoredGoal } from '../domain/goal';
-import type { StoredHeartbeat } from '../domain/heartbeat';
+import type { StoredGoal } from '../domain/rounds/goal';
+import type { StoredHeartbeat } from '../domain/rounds/heartbeat';
 import { Attachments } from './attachments';
 import { Attempts } from './attempts';
 import { Changes } from './changes';

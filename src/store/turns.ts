@@ -1,4 +1,4 @@
-import type { Ending, Turn } from '../domain/turn';
+import type { Ending, Turn } from '../domain/turns/turn';
 import { now, Records } from './records';
 
 export interface StoredTurn extends Turn {

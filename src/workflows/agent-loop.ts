@@ -1,6 +1,6 @@
-import { NO_MODEL } from '../domain/model-choice';
-import type { PromptRef } from '../domain/prompt';
-import type { Ending, TurnPlan } from '../domain/turn';
+import type { PromptRef } from '../domain/deliveries/prompt';
+import { NO_MODEL } from '../domain/models/model-choice';
+import type { Ending, TurnPlan } from '../domain/turns/turn';
 import { endingOf } from './failures';
 import { store } from './proxies';
 import { Steps } from './steps';

@@ -5,7 +5,7 @@ import {
   condition,
   setHandler,
 } from '@temporalio/workflow';
-import type { Due } from '../domain/follow-up';
+import type { Due } from '../domain/follow-ups/follow-up';
 import { Mailbox } from './mailbox';
 import { type FollowUpRequest, followUpUpdate, hookSignal } from './messages';
 import { change } from './proxies';

@@ -1,5 +1,5 @@
 import { CancellationScope, condition, isCancellation, setHandler } from '@temporalio/workflow';
-import type { Outcome, PromptRef } from '../domain/prompt';
+import type { Outcome, PromptRef } from '../domain/deliveries/prompt';
 import { startDelivery } from './deliver';
 import { tapSignal } from './messages';
 import { store } from './proxies';

@@ -1,6 +1,6 @@
-import type { DeliveryRef } from '../domain/delivery';
-import type { RoundRef } from '../domain/round';
-import type { Ending, TurnPlan } from '../domain/turn';
+import type { DeliveryRef } from '../domain/deliveries/delivery';
+import type { RoundRef } from '../domain/rounds/round';
+import type { Ending, TurnPlan } from '../domain/turns/turn';
 import { signalIfOpen } from './children';
 import { workflowId } from './ids';
 import type { Inbox } from './inbox';

@@ -1,5 +1,5 @@
 import { isCancellation } from '@temporalio/workflow';
-import type { DeliveryOrder, DeliveryRef } from '../domain/delivery';
+import type { DeliveryOrder, DeliveryRef } from '../domain/deliveries/delivery';
 import { startOnce } from './children';
 import { reasonOf } from './failures';
 import { workflowId } from './ids';

@@ -1,4 +1,4 @@
-import type { DeliveryOrder } from '../domain/delivery';
+import type { DeliveryOrder } from '../domain/deliveries/delivery';
 import { ask } from './ask';
 import { store } from './proxies';
 import { deliverByDay } from './quiet-hours';

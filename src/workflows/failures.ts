@@ -1,5 +1,5 @@
 import { ApplicationFailure, isCancellation, TemporalFailure, TimeoutFailure } from '@temporalio/workflow';
-import { type Ending, OVER_BUDGET } from '../domain/turn';
+import { type Ending, OVER_BUDGET } from '../domain/turns/turn';
 
 function causeOf(error: unknown): Error {
   // Anything else is a bug. Thrown on, it suspends the workflow until a fixed worker takes it up.

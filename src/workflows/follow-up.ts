@@ -1,6 +1,6 @@
 import { allHandlersFinished, CancellationScope, condition, continueAsNew, isCancellation } from '@temporalio/workflow';
-import type { FollowUpPlan } from '../domain/follow-up';
-import type { Ending } from '../domain/turn';
+import type { FollowUpPlan } from '../domain/follow-ups/follow-up';
+import type { Ending } from '../domain/turns/turn';
 import { Appointment, type Progress } from './appointment';
 import { deliver } from './deliver';
 import { acknowledged } from './mailbox';

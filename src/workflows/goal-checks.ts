@@ -1,7 +1,7 @@
 import { isCancellation } from '@temporalio/workflow';
-import type { RoundRef } from '../domain/round';
+import type { RoundRef } from '../domain/rounds/round';
 import { MINUTE } from '../domain/time/duration';
-import type { Ending } from '../domain/turn';
+import type { Ending } from '../domain/turns/turn';
 import { reasonOf, typeOf } from './failures';
 import { step, store } from './proxies';
 

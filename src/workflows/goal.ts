@@ -1,8 +1,8 @@
 import { continueAsNew, setHandler } from '@temporalio/workflow';
-import type { GoalPlan } from '../activities/goals';
-import type { GoalChange } from '../domain/goal';
-import type { RoundRef } from '../domain/round';
-import type { Ending } from '../domain/turn';
+import type { GoalPlan } from '../activities/rounds/goals';
+import type { GoalChange } from '../domain/rounds/goal';
+import type { RoundRef } from '../domain/rounds/round';
+import type { Ending } from '../domain/turns/turn';
 import { startDeliveries } from './deliver';
 import { askJudge, passGates } from './goal-checks';
 import { goalUpdate, userSpokeSignal } from './messages';

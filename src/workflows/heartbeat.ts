@@ -1,7 +1,7 @@
 import { continueAsNew, setHandler } from '@temporalio/workflow';
-import type { BeatPlan } from '../activities/heartbeats';
-import type { HeartbeatChange } from '../domain/heartbeat';
-import type { Ending } from '../domain/turn';
+import type { BeatPlan } from '../activities/rounds/heartbeats';
+import type { HeartbeatChange } from '../domain/rounds/heartbeat';
+import type { Ending } from '../domain/turns/turn';
 import { startDelivery } from './deliver';
 import { heartbeatUpdate } from './messages';
 import { change, step, store } from './proxies';

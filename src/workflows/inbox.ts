@@ -1,5 +1,5 @@
 import { CancellationScope } from '@temporalio/workflow';
-import type { Ending } from '../domain/turn';
+import type { Ending } from '../domain/turns/turn';
 import { endingOf } from './failures';
 import type { AskedItem, InboxItem } from './messages';
 

@@ -1,7 +1,7 @@
 import { allHandlersFinished, condition, continueAsNew, setHandler } from '@temporalio/workflow';
-import type { TickResult } from '../activities/ticks';
-import type { JobClock, StoredJob } from '../domain/job';
-import type { QueuedRun } from '../domain/run';
+import type { TickResult } from '../activities/jobs/ticks';
+import type { JobClock, StoredJob } from '../domain/jobs/job';
+import type { QueuedRun } from '../domain/jobs/run';
 import { startDeliveries } from './deliver';
 import { acknowledged, Mailbox } from './mailbox';
 import { type JobRequest, jobUpdate, runEndedSignal } from './messages';

@@ -1,9 +1,9 @@
 import { defineSignal, defineUpdate } from '@temporalio/workflow';
-import type { GoalChange } from '../domain/goal';
-import type { HeartbeatChange } from '../domain/heartbeat';
-import type { JobChange } from '../domain/job';
-import type { Choice } from '../domain/prompt';
-import type { Ending } from '../domain/turn';
+import type { Choice } from '../domain/deliveries/prompt';
+import type { JobChange } from '../domain/jobs/job';
+import type { GoalChange } from '../domain/rounds/goal';
+import type { HeartbeatChange } from '../domain/rounds/heartbeat';
+import type { Ending } from '../domain/turns/turn';
 
 /** Sent with the start of a follow-up or job; returns once it is in the store, or fails with the reason why not. */
 export const savedUpdate = defineUpdate<void>('saved');

@@ -1,5 +1,5 @@
 import { CancellationScope, isCancellation } from '@temporalio/workflow';
-import type { DeliveryOrder } from '../domain/delivery';
+import type { DeliveryOrder } from '../domain/deliveries/delivery';
 import { deliver, giveUp } from './deliver';
 import { store } from './proxies';
 import { sleepUntil } from './waiting';

@@ -1,5 +1,5 @@
 import { CancellationScope, condition, setHandler } from '@temporalio/workflow';
-import type { Choice } from '../domain/prompt';
+import type { Choice } from '../domain/deliveries/prompt';
 import type { Appointment } from './appointment';
 import { deliver, startDelivery } from './deliver';
 import { tapSignal } from './messages';

@@ -1,6 +1,6 @@
 import { CancellationScope, condition, setHandler } from '@temporalio/workflow';
-import type { Round } from '../domain/round';
-import type { Ending } from '../domain/turn';
+import type { Round } from '../domain/rounds/round';
+import type { Ending } from '../domain/turns/turn';
 import { endingOf } from './failures';
 import { Mailbox } from './mailbox';
 import { type AskedItem, turnEndedSignal } from './messages';

@@ -1,4 +1,4 @@
-import type { QueuedRun, RunOrder } from '../domain/run';
+import type { QueuedRun, RunOrder } from '../domain/jobs/run';
 import { cancelIfOpen, startOnce } from './children';
 import { asSummary } from './ids';
 import { run } from './run';

@@ -1,8 +1,8 @@
 import { CancellationScope } from '@temporalio/workflow';
-import type { RunPlan } from '../activities/runs';
-import type { StepResult } from '../activities/scripts';
-import type { RunOrder, RunOutcome } from '../domain/run';
-import type { Ending, TurnPlan } from '../domain/turn';
+import type { RunPlan } from '../activities/jobs/runs';
+import type { StepResult } from '../activities/jobs/scripts';
+import type { RunOrder, RunOutcome } from '../domain/jobs/run';
+import type { Ending, TurnPlan } from '../domain/turns/turn';
 import { signalIfOpen } from './children';
 import { startDeliveries } from './deliver';
 import { endingOf } from './failures';

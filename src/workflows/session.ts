@@ -1,6 +1,6 @@
 import { CancellationScope, executeChild } from '@temporalio/workflow';
-import type { PromptRef } from '../domain/prompt';
-import type { Ending, TurnPlan } from '../domain/turn';
+import type { PromptRef } from '../domain/deliveries/prompt';
+import type { Ending, TurnPlan } from '../domain/turns/turn';
 import { runTurn } from './agent-loop';
 import { ask } from './ask';
 import { endingOf } from './failures';

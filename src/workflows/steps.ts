@@ -1,7 +1,7 @@
 import { ApplicationFailure, isCancellation } from '@temporalio/workflow';
-import type { CallRef } from '../activities/call-model';
-import type { PromptRef } from '../domain/prompt';
-import type { TurnPlan } from '../domain/turn';
+import type { CallRef } from '../activities/turns/call-model';
+import type { PromptRef } from '../domain/deliveries/prompt';
+import type { TurnPlan } from '../domain/turns/turn';
 import { reasonOf, typeOf } from './failures';
 import { asSummary } from './ids';
 import { step } from './proxies';

@@ -1,7 +1,7 @@
 import { CancellationScope, condition, isCancellation } from '@temporalio/workflow';
-import type { FollowUpPlan } from '../domain/follow-up';
+import type { FollowUpPlan } from '../domain/follow-ups/follow-up';
+import type { Sighting, Until } from '../domain/follow-ups/until';
 import { durationMs, HOUR } from '../domain/time/duration';
-import type { Sighting, Until } from '../domain/until';
 import type { Appointment } from './appointment';
 import { reasonOf } from './failures';
 import { step } from './proxies';

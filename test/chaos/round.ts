@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Belfry } from '../../src/client/http/belfry';
 import type { Page } from '../../src/domain/page';
+import { allPages } from '../../src/domain/paging';
 import { lost } from './check';
 import { inflict } from './faults';
 import { BEATS, planRound } from './plan';
@@ -97,15 +98,8 @@ async function settle(world: World, telegram: TelegramPlay): Promise<Seen> {
 }
 
 async function observe(world: World, telegram: TelegramPlay): Promise<Seen> {
-  async function all<T>(list: (api: Belfry, query: { limit: number; cursor?: string }) => Promise<Page<T>>) {
-    const items: T[] = [];
-    for (let cursor: string | null | undefined; cursor !== null; ) {
-      const page: Page<T> = await insist(world, (api) => list(api, { limit: 500, cursor: cursor ?? undefined }));
-      items.push(...page.items);
-      cursor = page.next_cursor;
-    }
-    return items;
-  }
+  const all = async <T>(list: (api: Belfry, query: { limit: number; cursor?: string }) => Promise<Page<T>>) =>
+    (await allPages((query) => insist(world, (api) => list(api, query)))).items;
   const followUps = await all((api, page) => api.followUps.list({ ...page, status: 'open' }));
   const jobs = await all((api, page) => api.jobs.list(page));
   const runs = await all((api, page) => api.runs.list(page));

@@ -31,7 +31,8 @@ async function timeRefusals(): Promise<void> {
         `${Math.round(performance.now() - startedMs)} ms by the clock`,
       );
     }
-    console.log(`Afterwards /healthz answers ${(await fetch(`${rig.belfry.url}/healthz`)).status}.`);
+    const { status } = await fetch(`${rig.belfry.url}/healthz`);
+    if (status !== 200) throw new Error(`Afterwards, /healthz answers ${status}.`);
   } finally {
     await rig.close();
   }

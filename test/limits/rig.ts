@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { API_TOKEN, startBelfry } from '../support/belfry';
@@ -18,7 +19,7 @@ export async function startRig() {
       cron: { min_interval: undefined },
       hooks: { door: { secret_env: 'DOOR_SECRET' } },
       tools: { allowed_hosts: [site.host] },
-      approvals: { allow: ['shell'] },
+      approvals: { allow: ['exact:yes | head -c 5000000'] },
     },
   });
   const readers: Response[] = [];
@@ -42,6 +43,20 @@ export async function startRig() {
       return response;
     },
     unfollow: () => Promise.all(readers.splice(0).map(({ body }) => body.cancel())),
+
+    /** Follows the events, and reads none until it is resumed. It then says whether they have an end. */
+    async stalledReader() {
+      const [response] = await once(request(`${belfry.url}/api/v1/events`, { headers }).end(), 'response');
+      return {
+        resume: () =>
+          new Promise<string>((resolve) =>
+            response
+              .on('error', () => {})
+              .on('close', () => resolve('dropped'))
+              .resume(),
+          ),
+      };
+    },
 
     /** Stores messages as the gateway does while no worker takes them. */
     fillInbox: (chat: string, count: number) =>

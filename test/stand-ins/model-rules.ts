@@ -1,4 +1,4 @@
-import type { Provider } from '../../src/domain/model';
+import type { Provider } from '../../src/domain/models/model';
 import { type ModelRequest, type SeenMessage, tokensIn } from './model-request';
 
 export interface Rules {

@@ -130,10 +130,13 @@ export async function startBelfry(options: Options = {}) {
     log: () => readFileSync(join(home, 'logs', 'belfry.log'), 'utf8'),
 
     /** Runs a command of the program to its end. */
-    cli: (args: string[], input = '') =>
+    cli: (args: string[], input = '', moreEnv = {}) =>
       new Promise<{ code: number; stdout: string; stderr: string }>((resolve) => {
-        const running = execFile(process.execPath, [program, ...args], { env }, (error, stdout, stderr) =>
-          resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
+        const running = execFile(
+          process.execPath,
+          [program, ...args],
+          { env: { ...env, ...moreEnv } },
+          (error, stdout, stderr) => resolve({ code: Number(error?.code ?? 0), stdout, stderr }),
         );
         running.stdin?.end(input);
       }),

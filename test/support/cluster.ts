@@ -77,7 +77,7 @@ export async function startCluster(options: Options = {}) {
     temporalServer,
     addWorker: (args: string[] = [], more = {}) => role(['worker', ...args], more),
     /** With no port, it is the one that `api` and `say` talk to. */
-    addGateway: (port?: number) => role(['gateway', ...(port ? ['--port', `${port}`] : [])]),
+    addGateway: (port?: number, more = {}) => role(['gateway', ...(port ? ['--port', `${port}`] : [])], more),
     apiAt: (port: number) => new Belfry({ url: `http://127.0.0.1:${port}`, token: API_TOKEN }),
     async close() {
       await Promise.all(members.map((member) => member.stop()));

@@ -1,5 +1,6 @@
-import { CASES } from '../limits/cases';
+import { REQUESTS } from '../limits/requests';
 import { type Rig, startRig } from '../limits/rig';
+import { TOOLS } from '../limits/tools';
 import { API_TOKEN } from '../support/belfry';
 import { until } from '../support/waiting';
 
@@ -9,10 +10,14 @@ beforeAll(async () => {
 });
 afterAll(() => rig.close());
 
-test.each(CASES)('$limit: past the limit, it is refused or cut', async ({ refusal, prepare, send }) => {
-  await prepare?.(rig);
-  expect(await send(rig)).toMatch(refusal);
-});
+// The cases that take long to set up are left to `npm run limits`, which CI runs.
+test.each([...REQUESTS, ...TOOLS])(
+  '$limit: past the limit, it is refused or cut',
+  async ({ refusal, prepare, send }) => {
+    await prepare?.(rig);
+    expect(await send(rig)).toMatch(refusal);
+  },
+);
 
 test('a reader of events that has gone, or has only sent HEAD, keeps no place', async () => {
   const head = { method: 'HEAD', headers: { Authorization: `Bearer ${API_TOKEN}` } };

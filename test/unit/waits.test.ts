@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { schemaOf } from '../../src/activities/toolbox';
 import { followUpTools } from '../../src/activities/tools/follow-ups';
-import { NewFollowUp } from '../../src/domain/follow-up';
-import { checkPlan, lackOfRoom } from '../../src/domain/follow-up-limits';
-import { promisesLater } from '../../src/domain/promise-check';
+import { schemaOf } from '../../src/activities/turns/toolbox';
+import { NewFollowUp } from '../../src/domain/follow-ups/follow-up';
+import { checkPlan, lackOfRoom } from '../../src/domain/follow-ups/follow-up-limits';
 import { SettingsFile } from '../../src/domain/settings';
+import { promisesLater } from '../../src/domain/turns/promise-check';
 import { validate } from '../../src/domain/validate';
 import { searchWithin } from '../../src/tools/web/pattern';
 

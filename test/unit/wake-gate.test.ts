@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { allTold, CHANGES_BUDGET, describeChanges, NO_READINGS, withReading } from '../../src/domain/monitor';
-import { Monitor, saysSleep } from '../../src/domain/wake-gate';
+import { allTold, CHANGES_BUDGET, describeChanges, NO_READINGS, withReading } from '../../src/domain/jobs/monitor';
+import { Monitor, saysSleep } from '../../src/domain/jobs/wake-gate';
 
 const told = (text) => allTold(withReading(NO_READINGS, text));
 const changes = (before, ...later) => describeChanges('m', later.reduce(withReading, told(before)));

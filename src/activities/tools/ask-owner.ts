@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Core } from '../../client/core';
+import { describeOutcome } from '../../domain/deliveries/prompt';
 import { deriveId } from '../../domain/ids';
-import { describeOutcome } from '../../domain/prompt';
-import { isUnattended } from '../../domain/turn';
+import { isUnattended } from '../../domain/turns/turn';
 import { defineTool, type Tool } from '../../tools/tool';
-import { promptFrom } from '../approvals';
+import { promptFrom } from '../turns/approvals';
 
 export function askOwnerTool(core: Core): Tool {
   return defineTool({

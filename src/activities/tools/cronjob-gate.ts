@@ -1,8 +1,8 @@
 import type { Core } from '../../client/core';
 import { withDependents } from '../../client/job-powers';
-import type { JobPatch, StoredJob } from '../../domain/job';
-import { isForeignTarget, powersOf, widerSwitches } from '../../domain/powers';
-import type { Turn } from '../../domain/turn';
+import type { JobPatch, StoredJob } from '../../domain/jobs/job';
+import { isForeignTarget, powersOf, widerSwitches } from '../../domain/jobs/powers';
+import type { Turn } from '../../domain/turns/turn';
 
 export type JobCall =
   | { action: 'create'; job?: undefined; fields: JobPatch }

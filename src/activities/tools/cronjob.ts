@@ -4,10 +4,10 @@ import { changeJob, createJob, findJob, getJob, listJobs, runJob } from '../../c
 import { getRun, latestRun } from '../../client/runs';
 import { invalid } from '../../domain/errors';
 import { isId } from '../../domain/ids';
-import { type Job, JobPatch, NewJob, type StoredJob } from '../../domain/job';
-import { describeJob } from '../../domain/job-text';
+import { type Job, JobPatch, NewJob, type StoredJob } from '../../domain/jobs/job';
+import { describeJob } from '../../domain/jobs/job-text';
 import { asData } from '../../domain/text';
-import { isUnattended, type Turn } from '../../domain/turn';
+import { isUnattended, type Turn } from '../../domain/turns/turn';
 import { validate } from '../../domain/validate';
 import { pageOf } from '../../tools/files/pages';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';

@@ -8,13 +8,13 @@ import {
   moveFollowUp,
   planFollowUp,
 } from '../../client/follow-ups';
-import { allowsCommand } from '../../domain/allow-rules';
-import { joined } from '../../domain/entry';
 import { invalid } from '../../domain/errors';
-import { describeFollowUp, type FollowUp, FollowUpPatch, NewFollowUp } from '../../domain/follow-up';
-import { widerSwitches } from '../../domain/powers';
+import { describeFollowUp, type FollowUp, FollowUpPatch, NewFollowUp } from '../../domain/follow-ups/follow-up';
+import { widerSwitches } from '../../domain/jobs/powers';
 import { excerpt } from '../../domain/text';
-import type { Turn } from '../../domain/turn';
+import { allowsCommand } from '../../domain/turns/allow-rules';
+import { joined } from '../../domain/turns/entry';
+import type { Turn } from '../../domain/turns/turn';
 import { validate } from '../../domain/validate';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Core } from '../../client/core';
 import { addFact, forgetFact, type Outcome, replaceFact } from '../../client/memory';
 import { BelfryError, invalid } from '../../domain/errors';
-import { listFacts } from '../../domain/memory';
+import { listFacts } from '../../domain/memory/memory';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';
 
 const Args = z.object({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Core } from '../../client/core';
 import { invalid } from '../../domain/errors';
-import { searchableGroup, searchWords } from '../../domain/search';
+import { searchableGroup, searchWords } from '../../domain/memory/search';
 import { asData, excerpt } from '../../domain/text';
 import { localDay } from '../../domain/time/zone';
 import { defineTool, type Tool } from '../../tools/tool';

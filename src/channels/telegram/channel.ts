@@ -1,6 +1,6 @@
 import type { Api } from 'grammy';
 import type { InlineKeyboardMarkup, Message } from 'grammy/types';
-import { type TelegramAddress, telegramAddress } from '../../domain/chat-address';
+import { type TelegramAddress, telegramAddress } from '../../domain/chats/chat-address';
 import { head } from '../../domain/text';
 import { type Channel, type Outgoing, SendError } from '../channel';
 import { apiSignal } from './api';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { Message } from '../../domain/chats/message';
 import type { LiveEvent } from '../../domain/events';
-import type { Message } from '../../domain/message';
-import { allPages, api } from '../api';
+import { allPages } from '../../domain/paging';
+import { api } from '../api';
 import type { Link } from './link';
 import type { Screen } from './screen';
 import { Transcript } from './transcript';

@@ -1,5 +1,5 @@
 import { clearScreenDown, cursorTo, type Interface, moveCursor } from 'node:readline';
-import type { Message } from '../../domain/message';
+import type { Message } from '../../domain/chats/message';
 import { harmless, paint, type Tone } from '../output';
 import { isFence, styleLine } from './markdown';
 import { type Screen, styled } from './screen';

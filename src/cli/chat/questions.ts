@@ -1,4 +1,4 @@
-import type { Choice, Prompt } from '../../domain/prompt';
+import type { Choice, Prompt } from '../../domain/deliveries/prompt';
 
 /** Only for approvals: elsewhere a "yes" is more likely meant for the agent. */
 const APPROVAL_WORDS = new Map<string, Choice>([

@@ -1,4 +1,4 @@
-import type { Message } from '../../domain/message';
+import type { Message } from '../../domain/chats/message';
 import { harmless, paint, print, type Tone, warn } from '../output';
 import { styleMarkdown } from './markdown';
 

@@ -1,7 +1,7 @@
+import type { Message } from '../../domain/chats/message';
+import { describeOutcome, type Prompt } from '../../domain/deliveries/prompt';
 import type { LiveEvent } from '../../domain/events';
-import type { Message } from '../../domain/message';
-import { describeOutcome, type Prompt } from '../../domain/prompt';
-import { describeToolCall } from '../../domain/tool-labels';
+import { describeToolCall } from '../../domain/turns/tool-labels';
 import { spelledOut, time } from '../output';
 import { menuOf, Questions } from './questions';
 import type { Screen } from './screen';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { Answer, Prompt } from '../../domain/prompt';
-import { allPages, api } from '../api';
+import type { Answer, Prompt } from '../../domain/deliveries/prompt';
+import { allPages } from '../../domain/paging';
+import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { details, FAILED, type JsonOption, show, spelledOut } from '../output';
 

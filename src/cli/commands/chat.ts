@@ -22,7 +22,7 @@ export function addChatCommand(program: Command): void {
     .action(async ({ message, chat: given, patience }: ChatOptions, command: Command) => {
       const [modes, { isLocalChat }] = await Promise.all([
         import('../chat/modes.js'),
-        import('../../domain/chat-address.js'),
+        import('../../domain/chats/chat-address.js'),
       ]);
       const chat = given.includes(':') ? given : `local:${given}`;
       if (!isLocalChat(chat)) command.error('error: --chat takes local:NAME, with letters, digits, ".", "-" and "_"');

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { JobPatch } from '../../domain/job';
-import { allPages, api } from '../api';
+import type { JobPatch } from '../../domain/jobs/job';
+import { allPages } from '../../domain/paging';
+import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { jobFieldsOf, withJobFlags } from '../job-flags';
 import { type JsonOption, show, showList } from '../output';

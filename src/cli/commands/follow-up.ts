@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { FollowUpQuery } from '../../domain/follow-up';
-import { allPages, api } from '../api';
+import type { FollowUpQuery } from '../../domain/follow-ups/follow-up';
+import { allPages } from '../../domain/paging';
+import { api } from '../api';
 import { JSON_FLAG, positiveInteger, repeated } from '../flags';
 import { followUpOf, withAddFlags } from '../follow-up-flags';
 import { type JsonOption, show, showList } from '../output';

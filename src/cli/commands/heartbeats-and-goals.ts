@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Goal } from '../../domain/goal';
-import { describeGates, describeGoalState } from '../../domain/goal-text';
-import type { Heartbeat } from '../../domain/heartbeat';
-import { describeRhythm } from '../../domain/heartbeat-text';
+import type { Goal } from '../../domain/rounds/goal';
+import { describeGates, describeGoalState } from '../../domain/rounds/goal-text';
+import type { Heartbeat } from '../../domain/rounds/heartbeat';
+import { describeRhythm } from '../../domain/rounds/heartbeat-text';
 import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { type Columns, details, type JsonOption, show, showList, time } from '../output';

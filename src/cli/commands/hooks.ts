@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Hook } from '../../domain/hook';
+import type { Hook } from '../../domain/follow-ups/hook';
 import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { type Columns, type JsonOption, showList } from '../output';

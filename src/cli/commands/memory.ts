@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { Change } from '../../domain/change';
-import type { Erased, Fact, Memory } from '../../domain/memory';
+import type { Change } from '../../domain/memory/change';
+import type { Erased, Fact, Memory } from '../../domain/memory/memory';
+import { allPages } from '../../domain/paging';
 import { plural } from '../../domain/text';
-import { allPages, api } from '../api';
+import { api } from '../api';
 import { JSON_FLAG, positiveInteger } from '../flags';
 import { type Columns, type JsonOption, show, showList, time } from '../output';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { SkillSummary } from '../../domain/skill';
+import type { SkillSummary } from '../../domain/memory/skill';
 import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { type Columns, type JsonOption, show, showList, warn } from '../output';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { formatCount, formatMoney, formatShare } from '../../domain/spending';
-import type { Spending, UsageReport } from '../../domain/usage';
-import { summaryOf } from '../../domain/usage-text';
+import { formatCount, formatMoney, formatShare } from '../../domain/costs/spending';
+import type { Spending, UsageReport } from '../../domain/costs/usage';
+import { summaryOf } from '../../domain/costs/usage-text';
 import { api } from '../api';
 import { JSON_FLAG, positiveInteger } from '../flags';
 import { type Columns, type JsonOption, show, table } from '../output';

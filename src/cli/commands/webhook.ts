@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
-import type { Webhook } from '../../domain/webhook';
+import type { Webhook } from '../../domain/deliveries/webhook';
 import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { type Columns, FAILED, type JsonOption, print, show, showList } from '../output';
@@ -38,7 +38,7 @@ export function addWebhookCommands(program: Command): void {
     .action(async () => {
       const [{ randomBytes }, { SECRET_PREFIX }] = await Promise.all([
         import('node:crypto'),
-        import('../../domain/webhook.js'),
+        import('../../domain/deliveries/webhook.js'),
       ]);
       print(SECRET_PREFIX + randomBytes(32).toString('base64'));
     });

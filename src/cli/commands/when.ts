@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { WhenQuestion, WhenReading } from '../../domain/when';
+import type { WhenQuestion, WhenReading } from '../../domain/time/when';
 import { findHome } from '../../home/home';
 import { api, isDown } from '../api';
 import { JSON_FLAG, positiveInteger } from '../flags';
@@ -26,7 +26,7 @@ async function read(question: WhenQuestion): Promise<WhenReading> {
     if (!isDown(error)) throw error;
   }
   const [when, { validate }, { loadConfig }] = await Promise.all([
-    import('../../domain/when.js'),
+    import('../../domain/time/when.js'),
     import('../../domain/validate.js'),
     import('../../home/load-config.js'),
   ]);

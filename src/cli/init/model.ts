@@ -1,5 +1,5 @@
 import { invalid } from '../../domain/errors';
-import { ModelSettings, PROVIDERS, type Provider } from '../../domain/model';
+import { ModelSettings, PROVIDERS, type Provider } from '../../domain/models/model';
 import { validate } from '../../domain/validate';
 import type { Variables } from '../../home/config';
 import { saveSettings } from '../../home/load-config';

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Api } from 'grammy';
 import { POLL_SECONDS, telegramApi } from '../../channels/telegram/api';
 import { explainFailure } from '../../channels/telegram/failure';
-import { MAIN_CHAT, telegramChat } from '../../domain/chat-address';
+import { MAIN_CHAT, telegramChat } from '../../domain/chats/chat-address';
 import { invalid } from '../../domain/errors';
 import { MINUTE } from '../../domain/time/duration';
 import { saveSettings } from '../../home/load-config';

@@ -1,4 +1,4 @@
-import { readNotifyMode } from '../../domain/notice';
+import { readNotifyMode } from '../../domain/deliveries/notice';
 import type { Config } from '../../home/config';
 
 /** Both addresses, and what to try next. */

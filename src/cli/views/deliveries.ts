@@ -1,4 +1,4 @@
-import type { Delivery } from '../../domain/delivery';
+import type { Delivery } from '../../domain/deliveries/delivery';
 
 export const deliveryLines = (deliveries: Delivery[]): string[] =>
   deliveries.map(({ target, status, error, held_until }) => {

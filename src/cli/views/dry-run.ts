@@ -1,4 +1,4 @@
-import type { DryRun } from '../../domain/dry-run';
+import type { DryRun } from '../../domain/jobs/dry-run';
 import { details, time } from '../output';
 
 /** `prompt` is the one that the model got, if the run was executed. */

@@ -1,6 +1,6 @@
-import type { FollowUp } from '../../domain/follow-up';
+import type { FollowUp } from '../../domain/follow-ups/follow-up';
+import { describeUntil } from '../../domain/follow-ups/until-text';
 import { excerpt } from '../../domain/text';
-import { describeUntil } from '../../domain/until-text';
 import { type Columns, details, time } from '../output';
 import { deliveryLines } from './deliveries';
 

@@ -1,5 +1,5 @@
-import type { Job } from '../../domain/job';
-import type { Run } from '../../domain/run';
+import type { Job } from '../../domain/jobs/job';
+import type { Run } from '../../domain/jobs/run';
 import { formatDuration } from '../../domain/time/duration';
 import { type Columns, details, time } from '../output';
 

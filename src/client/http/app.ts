@@ -1,5 +1,5 @@
-import type { CommandInfo } from '../../domain/command';
-import type { JobDefaults, JobDefaultsQuery } from '../../domain/job-defaults';
+import type { CommandInfo } from '../../domain/chats/command';
+import type { JobDefaults, JobDefaultsQuery } from '../../domain/jobs/job-defaults';
 import type { Page } from '../../domain/page';
 import type { SignInLink } from '../../domain/sign-in';
 import type { Transport } from './transport';

@@ -1,8 +1,8 @@
+import type { UsageQuery, UsageReport } from '../../domain/costs/usage';
 import type { Diagnosis, DoctorQuery } from '../../domain/doctor';
 import type { LiveEvent } from '../../domain/events';
 import type { Revival, Status } from '../../domain/status';
-import type { UsageQuery, UsageReport } from '../../domain/usage';
-import type { WhenQuestion, WhenReading } from '../../domain/when';
+import type { WhenQuestion, WhenReading } from '../../domain/time/when';
 import { AppApi } from './app';
 import { BlueprintsApi, SuggestionsApi } from './blueprints';
 import { ChatsApi } from './chats';

@@ -1,5 +1,5 @@
 import type { Blueprint, BlueprintUse } from '../../domain/blueprint/blueprint';
-import type { Job } from '../../domain/job';
+import type { Job } from '../../domain/jobs/job';
 import type { ExportedFile } from '../../domain/jobs-file/report';
 import type { Page } from '../../domain/page';
 import { path, type RequestOptions, type Transport } from './transport';

@@ -1,5 +1,5 @@
-import type { ChatInfo, ChatPatch } from '../../domain/chat';
-import type { Accepted, Message, MessageQuery } from '../../domain/message';
+import type { ChatInfo, ChatPatch } from '../../domain/chats/chat';
+import type { Accepted, Message, MessageQuery } from '../../domain/chats/message';
 import type { Page } from '../../domain/page';
 import { path, type RequestOptions, type Transport } from './transport';
 

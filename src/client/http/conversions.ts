@@ -1,6 +1,6 @@
-import type { Advice } from '../../domain/advice';
-import type { Conversion, NewConversion } from '../../domain/conversion';
-import type { Job } from '../../domain/job';
+import type { Advice } from '../../domain/costs/advice';
+import type { Conversion, NewConversion } from '../../domain/jobs/conversion';
+import type { Job } from '../../domain/jobs/job';
 import type { Page } from '../../domain/page';
 import { path, type RequestOptions, type Transport } from './transport';
 

@@ -1,6 +1,6 @@
-import type { FollowUp, FollowUpQuery, NewFollowUp } from '../../domain/follow-up';
+import type { Answer } from '../../domain/deliveries/prompt';
+import type { FollowUp, FollowUpQuery, NewFollowUp } from '../../domain/follow-ups/follow-up';
 import type { Page } from '../../domain/page';
-import type { Answer } from '../../domain/prompt';
 import { path, type RequestOptions, type Transport } from './transport';
 
 export class FollowUpsApi {

@@ -1,5 +1,5 @@
-import type { Goal, NewGoal } from '../../domain/goal';
 import type { Page } from '../../domain/page';
+import type { Goal, NewGoal } from '../../domain/rounds/goal';
 import { path, type Transport } from './transport';
 
 /** A chat has at most one goal. One that is done stays until it is cleared or replaced. */

@@ -1,5 +1,5 @@
-import type { Heartbeat, NewHeartbeat } from '../../domain/heartbeat';
 import type { Page } from '../../domain/page';
+import type { Heartbeat, NewHeartbeat } from '../../domain/rounds/heartbeat';
 import { path, type Transport } from './transport';
 
 /** A chat has at most one heartbeat. */

@@ -1,4 +1,4 @@
-import type { Hook } from '../../domain/hook';
+import type { Hook } from '../../domain/follow-ups/hook';
 import type { Page } from '../../domain/page';
 import type { Transport } from './transport';
 

@@ -1,7 +1,7 @@
-import type { DryRun, DryRunRequest } from '../../domain/dry-run';
-import type { Job, JobPatch, NewJob } from '../../domain/job';
+import type { DryRun, DryRunRequest } from '../../domain/jobs/dry-run';
+import type { Job, JobPatch, NewJob } from '../../domain/jobs/job';
+import type { Run, RunDetail } from '../../domain/jobs/run';
 import type { Page, PageQuery } from '../../domain/page';
-import type { Run, RunDetail } from '../../domain/run';
 import { path, type RequestOptions, type Transport } from './transport';
 
 /** `job` is a name or an id. */

@@ -1,7 +1,7 @@
-import type { Change } from '../../domain/change';
-import type { Erased, Fact, Memory } from '../../domain/memory';
+import type { Change } from '../../domain/memory/change';
+import type { Erased, Fact, Memory } from '../../domain/memory/memory';
+import type { SkillDetail, SkillSummary } from '../../domain/memory/skill';
 import type { Page, PageQuery } from '../../domain/page';
-import type { SkillDetail, SkillSummary } from '../../domain/skill';
 import { path, type RequestOptions, type Transport } from './transport';
 
 export class MemoryApi {

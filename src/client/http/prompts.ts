@@ -1,6 +1,6 @@
-import type { Notice } from '../../domain/notice';
+import type { Notice } from '../../domain/deliveries/notice';
+import type { Answer, Choice, Prompt } from '../../domain/deliveries/prompt';
 import type { Page, PageQuery } from '../../domain/page';
-import type { Answer, Choice, Prompt } from '../../domain/prompt';
 import { path, type Transport } from './transport';
 
 /** Questions with buttons: held notices, approvals, questions and reminders. */

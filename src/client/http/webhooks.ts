@@ -1,6 +1,6 @@
-import type { Delivery } from '../../domain/delivery';
+import type { Delivery } from '../../domain/deliveries/delivery';
+import type { Webhook } from '../../domain/deliveries/webhook';
 import type { Page } from '../../domain/page';
-import type { Webhook } from '../../domain/webhook';
 import { path, type RequestOptions, type Transport } from './transport';
 
 /** The webhooks that Belfry calls. They are declared in the settings. */

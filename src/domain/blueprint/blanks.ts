@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalid } from '../errors';
 import { Duration, text } from '../fields';
-import { HttpUrl } from '../model';
+import { HttpUrl } from '../models/model';
 import { check, listProblems, validate } from '../validate';
 
 export const BlankValue = z.union([z.string(), z.number(), z.boolean()]);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { JobPatch } from '../job';
+import { JobPatch } from '../jobs/job';
 import { Blank, BlankName, BlankValue } from './blanks';
 
 const ScriptFile = z.string().regex(/^\w[\w.-]{0,99}$/, 'expected a file name, such as check.sh');

@@ -1,9 +1,9 @@
 // What Hermes Agent and OpenClaw say alike: targets, models, efforts and tools.
-import { isChat, telegramAddress } from '../chat-address';
-import { NOWHERE } from '../delivery';
-import { Provider } from '../model';
-import { modelsFor } from '../model-choice';
-import { EffortInput } from '../reasoning';
+import { isChat, telegramAddress } from '../chats/chat-address';
+import { NOWHERE } from '../deliveries/delivery';
+import { Provider } from '../models/model';
+import { modelsFor } from '../models/model-choice';
+import { EffortInput } from '../models/reasoning';
 import type { Settings } from '../settings';
 import { excerpt } from '../text';
 import type { Arrival } from './reading';

@@ -3,9 +3,9 @@
 import { invalid } from '../errors';
 import { type Fields, isFields } from '../mapping';
 import type { Settings } from '../settings';
-import { SILENT } from '../silence';
 import { excerpt } from '../text';
 import { formatDuration, SECOND } from '../time/duration';
+import { SILENT } from '../turns/silence';
 import { validate } from '../validate';
 import * as carry from './carry';
 import { takeCommand } from './command-script';

@@ -1,7 +1,7 @@
 // What every reader takes and gives. A reader is pure, and throws only for a file that it cannot read at all.
 import { BelfryError } from '../errors';
-import type { JobDefinition } from '../job';
-import { orRefusal } from '../job-preview';
+import type { JobDefinition } from '../jobs/job';
+import { orRefusal } from '../jobs/job-preview';
 import type { Settings } from '../settings';
 import { excerpt } from '../text';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Target } from '../delivery';
+import { Target } from '../deliveries/delivery';
 import { Zone } from '../fields';
 
 export const ImportFormat = z.enum(['hermes', 'openclaw', 'crontab']);

@@ -1,8 +1,8 @@
 // What one entry of a jobs file asks for.
 import { invalid } from '../errors';
-import type { JobChange, JobDefinition, StoredJob } from '../job';
-import { type Here, type JobDraft, ownersDefaults, previewJob } from '../job-preview';
-import { changedJob } from '../job-rules';
+import type { JobChange, JobDefinition, StoredJob } from '../jobs/job';
+import { type Here, type JobDraft, ownersDefaults, previewJob } from '../jobs/job-preview';
+import { changedJob } from '../jobs/job-rules';
 import { isoInstant } from '../time/instant';
 import {
   draftOf,

@@ -1,10 +1,10 @@
 // One job as a file writes it. The jobs file and blueprints share this, so a new field of a job reaches both.
 
 import { z } from 'zod';
-import { type JobDefinition, JobFields, NewJob, type StoredJob } from '../job';
-import { type JobDraft, ownersDefaults } from '../job-preview';
+import { type JobDefinition, JobFields, NewJob, type StoredJob } from '../jobs/job';
+import { type JobDraft, ownersDefaults } from '../jobs/job-preview';
 import { isFields } from '../mapping';
-import { EffortInput, isMalformedEffort } from '../reasoning';
+import { EffortInput, isMalformedEffort } from '../models/reasoning';
 import type { Settings } from '../settings';
 
 export const SECRET_MARK = '[secret removed]';

@@ -1,7 +1,7 @@
 import { answerQuestion } from '../../client/prompts';
-import type { Chat } from '../../domain/chat-address';
+import type { Chat } from '../../domain/chats/chat-address';
+import { Reply } from '../../domain/deliveries/prompt';
 import { invalid } from '../../domain/errors';
-import { Reply } from '../../domain/prompt';
 import { excerpt } from '../../domain/text';
 import { validate } from '../../domain/validate';
 import type { Gateway } from '../route';

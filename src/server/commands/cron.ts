@@ -1,9 +1,9 @@
 import { changeJob, createJob, getJob, listJobs, runJob } from '../../client/jobs';
 import { latestRun, listRuns } from '../../client/runs';
 import { invalid } from '../../domain/errors';
-import { JobPatch, NewJob } from '../../domain/job';
-import { describeJob, describeNextTimes, describeRun } from '../../domain/job-text';
-import type { Actor } from '../../domain/turn';
+import { JobPatch, NewJob } from '../../domain/jobs/job';
+import { describeJob, describeNextTimes, describeRun } from '../../domain/jobs/job-text';
+import type { Actor } from '../../domain/turns/turn';
 import { validate } from '../../domain/validate';
 import type { Gateway } from '../route';
 import { type Command, type CommandCall, splitWord } from './command';

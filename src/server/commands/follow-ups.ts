@@ -1,6 +1,6 @@
 import { cancelFollowUp, createFollowUp, listFollowUps, moveFollowUp } from '../../client/follow-ups';
 import { invalid } from '../../domain/errors';
-import { describeFollowUp, NewFollowUp } from '../../domain/follow-up';
+import { describeFollowUp, NewFollowUp } from '../../domain/follow-ups/follow-up';
 import { splitLeadingTime } from '../../domain/time/phrase';
 import { validate } from '../../domain/validate';
 import { type Command, splitWord } from './command';

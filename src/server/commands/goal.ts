@@ -1,8 +1,8 @@
 import type { Core } from '../../client/core';
 import { changeGoal, getGoal, removeGates, setGoal } from '../../client/goals';
 import { invalid } from '../../domain/errors';
-import { type Goal, NewGate, NewGoal } from '../../domain/goal';
-import { describeGates, describeGoal, goalLine } from '../../domain/goal-text';
+import { type Goal, NewGate, NewGoal } from '../../domain/rounds/goal';
+import { describeGates, describeGoal, goalLine } from '../../domain/rounds/goal-text';
 import { excerpt } from '../../domain/text';
 import { validate } from '../../domain/validate';
 import { type Command, splitWord } from './command';

@@ -1,7 +1,7 @@
 import { getHeartbeat, setHeartbeat, steerHeartbeat } from '../../client/heartbeats';
 import { invalid } from '../../domain/errors';
-import { NewHeartbeat } from '../../domain/heartbeat';
-import { describeHeartbeat } from '../../domain/heartbeat-text';
+import { NewHeartbeat } from '../../domain/rounds/heartbeat';
+import { describeHeartbeat } from '../../domain/rounds/heartbeat-text';
 import { DELAY, readDelay } from '../../domain/time/delay';
 import { DAY, formatDuration } from '../../domain/time/duration';
 import { validate } from '../../domain/validate';

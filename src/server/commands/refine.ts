@@ -1,6 +1,6 @@
 import { undoChange } from '../../client/changes';
 import { startReview } from '../../client/reviews';
-import type { Chat } from '../../domain/chat-address';
+import type { Chat } from '../../domain/chats/chat-address';
 import type { Gateway } from '../route';
 import { type Command, splitWord } from './command';
 

@@ -1,11 +1,11 @@
 import { changeChat, getChat } from '../../client/chats';
-import { ChatPatch } from '../../domain/chat';
+import { ChatPatch } from '../../domain/chats/chat';
+import { Switches } from '../../domain/chats/switches';
 import { invalid } from '../../domain/errors';
-import { INHERIT } from '../../domain/job-definition';
-import { EFFORTS } from '../../domain/model';
-import { modelsFor, NO_MODEL } from '../../domain/model-choice';
-import { resolveEffort } from '../../domain/reasoning';
-import { Switches } from '../../domain/switches';
+import { INHERIT } from '../../domain/jobs/job-definition';
+import { EFFORTS } from '../../domain/models/model';
+import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { resolveEffort } from '../../domain/models/reasoning';
 import { validate } from '../../domain/validate';
 import type { Command } from './command';
 

@@ -1,6 +1,6 @@
 import { getUsage } from '../../client/usage';
-import { UsageQuery } from '../../domain/usage';
-import { describeSpending, summaryOf } from '../../domain/usage-text';
+import { UsageQuery } from '../../domain/costs/usage';
+import { describeSpending, summaryOf } from '../../domain/costs/usage-text';
 import { validate } from '../../domain/validate';
 import type { Command } from './command';
 

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { OVERDUE_AFTER_MS } from '../../client/health';
 import { whyUnreachable } from '../../client/targets';
-import type { JobDefinition, StoredJob } from '../../domain/job';
-import { shellWord } from '../../domain/job-alerts';
-import { notifyModeOf, unknownTools, whyNoModel } from '../../domain/job-definition';
-import { EFFORTS } from '../../domain/model';
-import { modelsFor } from '../../domain/model-choice';
-import { isMalformedEffort } from '../../domain/reasoning';
+import type { JobDefinition, StoredJob } from '../../domain/jobs/job';
+import { shellWord } from '../../domain/jobs/job-alerts';
+import { notifyModeOf, unknownTools, whyNoModel } from '../../domain/jobs/job-definition';
+import { isUrlMonitor } from '../../domain/jobs/wake-gate';
+import { EFFORTS } from '../../domain/models/model';
+import { modelsFor } from '../../domain/models/model-choice';
+import { isMalformedEffort } from '../../domain/models/reasoning';
 import { excerpt, plural } from '../../domain/text';
 import { formatInstant } from '../../domain/time/format';
-import { isUrlMonitor } from '../../domain/wake-gate';
 import type { Config } from '../../home/config';
 import type { Store } from '../../store/store';
 import { secretNamed } from '../../tools/host/environment';
@@ -23,21 +23,15 @@ const command = (verb: string, { name }: JobDefinition): string => `belfry cron 
 export async function checkJobs(config: Config, store: Store, upSinceMs?: number): Promise<Verdict> {
   const skills = (await skillFolder(config.home).list()).skills.map(({ name }) => name);
   const found: Problem[] = [];
-  let count = 0;
-  let cursor: string | undefined;
-  do {
-    const page = await store.jobs.list({ limit: 500, cursor });
-    for (const job of page.items) {
-      const { id, definition, state } = job;
-      const own = await lastRun(store, job);
-      if (state === 'completed') for (const problem of own) problem.level = 'warning';
-      else own.push(...overdue(job, upSinceMs), ...scripts(config, definition), ...fields(config, definition, skills));
-      found.push(...own.map((problem) => ({ ...problem, subject: `Job "${definition.name}"`, job_id: id })));
-    }
-    count += page.items.length;
-    cursor = page.next_cursor ?? undefined;
-  } while (cursor);
-  return orWell(found, plural(count, 'job'));
+  const jobs = await store.jobs.all();
+  for (const job of jobs) {
+    const { id, definition, state } = job;
+    const own = await lastRun(store, job);
+    if (state === 'completed') for (const problem of own) problem.level = 'warning';
+    else own.push(...overdue(job, upSinceMs), ...scripts(config, definition), ...fields(config, definition, skills));
+    found.push(...own.map((problem) => ({ ...problem, subject: `Job "${definition.name}"`, job_id: id })));
+  }
+  return orWell(found, plural(jobs.length, 'job'));
 }
 
 function overdue({ next_run_at, definition }: StoredJob, upSinceMs: number | undefined): Problem[] {

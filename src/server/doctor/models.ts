@@ -1,5 +1,5 @@
 import type { DoctorQuery } from '../../domain/doctor';
-import type { ModelSettings } from '../../domain/model';
+import type { ModelSettings } from '../../domain/models/model';
 import type { Config } from '../../home/config';
 import { labelOf } from '../../models/endpoint';
 import { listModels } from '../../models/list-models';

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { whyUnreachable } from '../../client/targets';
-import { webhookTarget } from '../../domain/delivery';
+import { webhookTarget } from '../../domain/deliveries/delivery';
+import { readNotifyMode } from '../../domain/deliveries/notice';
 import { messageOf } from '../../domain/errors';
-import { shellWord } from '../../domain/job-alerts';
-import { readNotifyMode } from '../../domain/notice';
+import { shellWord } from '../../domain/jobs/job-alerts';
 import type { Config } from '../../home/config';
 import { loadConfig } from '../../home/load-config';
 import { fault, faultOf, orWell, type Problem, problems, type Verdict, warning } from './verdict';

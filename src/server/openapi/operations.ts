@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LiveEvent } from '../../domain/events';
-import { HookReceipt } from '../../domain/hook';
+import { HookReceipt } from '../../domain/follow-ups/hook';
 import { SignIn } from '../../domain/sign-in';
 import { Health } from '../../domain/status';
 import type { Route } from '../route';

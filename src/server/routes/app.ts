@@ -1,5 +1,5 @@
-import { CommandInfo } from '../../domain/command';
-import { JobDefaults, JobDefaultsQuery, jobDefaults } from '../../domain/job-defaults';
+import { CommandInfo } from '../../domain/chats/command';
+import { JobDefaults, JobDefaultsQuery, jobDefaults } from '../../domain/jobs/job-defaults';
 import { pageOf, wholePage } from '../../domain/page';
 import { NewSignInLink, SignInLink } from '../../domain/sign-in';
 import { makeSignInLink } from '../auth';

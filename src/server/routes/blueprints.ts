@@ -1,9 +1,9 @@
 import * as blueprints from '../../client/blueprints';
 import { Blueprint, BlueprintUse } from '../../domain/blueprint/blueprint';
-import { Job } from '../../domain/job';
+import { Job } from '../../domain/jobs/job';
 import { ExportedFile } from '../../domain/jobs-file/report';
+import { SkillText } from '../../domain/memory/skill';
 import { pageOf, wholePage } from '../../domain/page';
-import { SkillText } from '../../domain/skill';
 import { type Route, route } from '../route';
 
 export const blueprintRoutes: Route[] = [

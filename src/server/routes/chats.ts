@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { changeChat, getChat, listChats } from '../../client/chats';
 import { assertReachable } from '../../client/targets';
-import { ChatInfo, ChatPatch } from '../../domain/chat';
-import { Chat } from '../../domain/chat-address';
-import { Accepted, Message, MessageQuery, NewMessage } from '../../domain/message';
+import { ChatInfo, ChatPatch } from '../../domain/chats/chat';
+import { Chat } from '../../domain/chats/chat-address';
+import { Accepted, Message, MessageQuery, NewMessage } from '../../domain/chats/message';
 import { pageOf, wholePage } from '../../domain/page';
 import { validate } from '../../domain/validate';
 import { receiveMessage } from '../inbound';

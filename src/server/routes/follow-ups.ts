@@ -1,9 +1,9 @@
 import { OWNER } from '../../client/actors';
 import { cancelFollowUp, createFollowUp, getFollowUp, listFollowUps, moveFollowUp } from '../../client/follow-ups';
 import { answerReminder } from '../../client/prompts';
-import { FollowUp, FollowUpPatch, FollowUpQuery, NewFollowUp } from '../../domain/follow-up';
+import { Answer, choicesOf } from '../../domain/deliveries/prompt';
+import { FollowUp, FollowUpPatch, FollowUpQuery, NewFollowUp } from '../../domain/follow-ups/follow-up';
 import { pageOf } from '../../domain/page';
-import { Answer, choicesOf } from '../../domain/prompt';
 import { type Route, route } from '../route';
 
 export const followUpRoutes: Route[] = [

@@ -1,6 +1,6 @@
 import { getHeartbeat, listHeartbeats, setHeartbeat, steerHeartbeat } from '../../client/heartbeats';
-import { Heartbeat, NewHeartbeat } from '../../domain/heartbeat';
 import { pageOf, wholePage } from '../../domain/page';
+import { Heartbeat, NewHeartbeat } from '../../domain/rounds/heartbeat';
 import { type Route, route } from '../route';
 import { chatOf } from './chats';
 

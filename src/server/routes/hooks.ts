@@ -1,5 +1,5 @@
 import { listHooks } from '../../client/hooks';
-import { Hook } from '../../domain/hook';
+import { Hook } from '../../domain/follow-ups/hook';
 import { pageOf, wholePage } from '../../domain/page';
 import { type Route, route } from '../route';
 

@@ -2,10 +2,10 @@ import { OWNER } from '../../client/actors';
 import { undoChange } from '../../client/changes';
 import { addFact, eraseMemory, forgetFact, getMemory, replaceFact } from '../../client/memory';
 import { getSkill, listSkills, rewriteSkill } from '../../client/skills';
-import { Change } from '../../domain/change';
-import { Erased, EraseQuery, Fact, Memory, NewFact } from '../../domain/memory';
+import { Change } from '../../domain/memory/change';
+import { Erased, EraseQuery, Fact, Memory, NewFact } from '../../domain/memory/memory';
+import { SkillDetail, SkillSummary, SkillText } from '../../domain/memory/skill';
 import { PageQuery, pageOf, wholePage } from '../../domain/page';
-import { SkillDetail, SkillSummary, SkillText } from '../../domain/skill';
 import { type Route, route } from '../route';
 
 export const memoryRoutes: Route[] = [

@@ -1,7 +1,7 @@
 import { revive } from '../../client/revive';
 import { getStatus } from '../../client/status';
 import { Revival, Status } from '../../domain/status';
-import { readWhen, WhenQuestion, WhenReading } from '../../domain/when';
+import { readWhen, WhenQuestion, WhenReading } from '../../domain/time/when';
 import { type Route, route } from '../route';
 
 export const systemRoutes: Route[] = [

@@ -1,7 +1,7 @@
 import { listWebhooks, testWebhook } from '../../client/webhooks';
-import { Delivery } from '../../domain/delivery';
+import { Delivery } from '../../domain/deliveries/delivery';
+import { Webhook } from '../../domain/deliveries/webhook';
 import { pageOf } from '../../domain/page';
-import { Webhook } from '../../domain/webhook';
 import { type Route, route } from '../route';
 
 export const webhookRoutes: Route[] = [

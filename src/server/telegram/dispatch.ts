@@ -1,7 +1,7 @@
 import type { Api } from 'grammy';
 import { SendError } from '../../channels/channel';
 import { telegramChannel } from '../../channels/telegram/channel';
-import type { Chat } from '../../domain/chat-address';
+import type { Chat } from '../../domain/chats/chat-address';
 import { BelfryError } from '../../domain/errors';
 import { excerpt } from '../../domain/text';
 import { throttle } from './throttle';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Chat, telegramChat } from '../../domain/chat-address';
+import { type Chat, telegramChat } from '../../domain/chats/chat-address';
 
 export interface InboundFile {
   id: string;

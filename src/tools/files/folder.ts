@@ -1,10 +1,10 @@
 import { readdir, realpath } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { BelfryError, invalid } from '../../domain/errors';
-import { excerpt, plural, tail } from '../../domain/text';
-import { isFolder, readBytes } from './disk';
-import { plainText } from './document';
+import { plural } from '../../domain/text';
+import { isFolder } from './disk';
 import type { Scope } from './scope';
+import { searchFiles } from './search';
 
 export interface FolderQuery {
   glob?: string;
@@ -18,8 +18,6 @@ interface Entry {
 }
 
 const MAX_ENTRIES = 200_000;
-const MAX_SEARCHED_BYTES = 5_000_000;
-const MAX_SHOWN_MATCHES = 2000;
 
 /** Lists a folder, or with a query all that is below it. Counts come first, so that no page is needed to count. */
 export async function describeFolder(
@@ -69,36 +67,4 @@ async function walk(scope: Scope, root: string, deep: boolean, signal: AbortSign
       throw new BelfryError('too_large', `${root} holds over ${MAX_ENTRIES} entries. Name a folder further down.`);
   }
   return entries;
-}
-
-async function searchFiles(files: Entry[], search: string, signal: AbortSignal): Promise<string> {
-  const shown: string[] = [];
-  const found = { lines: 0, files: 0, skipped: 0 };
-  for (const { name, path } of files) {
-    signal.throwIfAborted();
-    const text = await readBytes(path, MAX_SEARCHED_BYTES)
-      .then(plainText)
-      .catch(() => undefined);
-    const lines = matchingLines(text ?? '', search);
-    if (text === undefined) found.skipped += 1;
-    if (lines.length > 0) found.files += 1;
-    found.lines += lines.length;
-    shown.push(...lines.slice(0, MAX_SHOWN_MATCHES - shown.length).map((line) => `${name}:${line}`));
-  }
-  const summary = [
-    `${plural(found.lines, 'matching line')} in ${plural(found.files, 'file')}`,
-    found.lines > shown.length && `the first ${shown.length} follow, so narrow the search for the rest`,
-    found.skipped > 0 &&
-      `skipped ${plural(found.skipped, 'file')} (documents, binary or over 5 MB): search those one by one`,
-  ];
-  return [summary.filter(Boolean).join('; '), ...shown].join('\n');
-}
-
-/** "<number>: <line>" for each line that holds the text, in any case. */
-export function matchingLines(text: string, search: string): string[] {
-  const wanted = search.normalize().toLowerCase();
-  return text.split(/\r\n?|\n/).flatMap((line, index) => {
-    const at = line.normalize().toLowerCase().indexOf(wanted);
-    return at < 0 ? [] : [`${index + 1}: ${at > 150 ? '…' : ''}${excerpt(tail(line, line.length - at + 150), 300)}`];
-  });
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { writableFolders } from '../../domain/allow-rules';
 import { plural } from '../../domain/text';
-import type { Turn } from '../../domain/turn';
+import { writableFolders } from '../../domain/turns/allow-rules';
+import type { Turn } from '../../domain/turns/turn';
 import type { Config } from '../../home/config';
 import { rulesFor } from '../host/rules';
 import { timeLimited } from '../host/time-limit';
@@ -9,10 +9,11 @@ import { defineTool, type Tool } from '../tool';
 import { isFolder, readBytes, writeBytes } from './disk';
 import { textOf } from './document';
 import { replaceOnce } from './edit';
-import { describeFolder, matchingLines } from './folder';
+import { describeFolder } from './folder';
 import { pageOf } from './pages';
 import { isInside } from './paths';
 import { Scope } from './scope';
+import { searchText } from './search';
 
 export const fileTools = (config: Config): Tool[] => [
   readFileTool(config),
@@ -38,9 +39,7 @@ function readFileTool(config: Config): Tool {
       if (await isFolder(path))
         return pageOf(await describeFolder(scope, path, query, timeLimited(config, signal)), page);
       const text = await textOf(name, await readBytes(path));
-      if (!query.search) return pageOf(text, page);
-      const lines = matchingLines(text, query.search);
-      return pageOf([plural(lines.length, 'matching line'), ...lines].join('\n'), page);
+      return pageOf(query.search ? searchText(text, query.search) : text, page);
     },
   });
 }

@@ -1,4 +1,4 @@
-import type { Turn } from '../../domain/turn';
+import type { Turn } from '../../domain/turns/turn';
 import type { Config } from '../../home/config';
 
 /** The owner's standing rules, and those given to this work alone. */

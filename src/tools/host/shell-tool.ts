@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { allowsCommand } from '../../domain/allow-rules';
 import { durationMs } from '../../domain/time/duration';
+import { allowsCommand } from '../../domain/turns/allow-rules';
 import type { Config } from '../../home/config';
 import { fitOutput } from '../files/long-output';
 import { defineTool, type Tool } from '../tool';

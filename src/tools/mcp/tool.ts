@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { allowsMcpCall } from '../../domain/allow-rules';
 import { invalid, messageOf } from '../../domain/errors';
 import { asData } from '../../domain/text';
+import { allowsMcpCall } from '../../domain/turns/allow-rules';
 import type { Config } from '../../home/config';
 import { fitOutput } from '../files/long-output';
 import { pageOf } from '../files/pages';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BelfryError } from '../../domain/errors';
 import { asData, excerpt } from '../../domain/text';
-import type { Turn } from '../../domain/turn';
+import type { Turn } from '../../domain/turns/turn';
 import type { Config } from '../../home/config';
 import { pageOf } from '../files/pages';
 import { isOnline } from '../host/rules';

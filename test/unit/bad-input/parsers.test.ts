@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { JobPatch } from '../../../src/domain/job';
+import { JobPatch } from '../../../src/domain/jobs/job';
 import { validate } from '../../../src/domain/validate';
 import { parseYaml } from '../../../src/home/yaml-file';
 import { readMarkup } from '../../../src/models/markup';

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CASES } from '../../limits/cases';
 
 const read = (path: string) => readFileSync(join(__dirname, '../../..', path), 'utf8');
 const page = read('docs/security.md');
@@ -20,9 +21,8 @@ test.each(rowsUnder('Claims'))('the claim "%s" names a test that exists', (_, na
   expect(read(`test/${file}.test.ts`).includes(title)).toBe(true);
 });
 
-test('every limit that is demonstrated has its row', () => {
-  const rows = rowsUnder('Limits').map(([what]) => what);
-  const shown = [...read('test/limits/cases.ts').matchAll(/\bpast\(\s*(['"])(.+?)\1/g)].map(([, , limit]) => limit);
-  expect(shown.length).toBeGreaterThan(30);
-  expect(shown.filter((limit) => !rows.some((what) => what.startsWith(limit)))).toEqual([]);
+test('every limit has a case that passes it, and every case its row', () => {
+  const rows = rowsUnder('Limits').flatMap(([what, limit]) => (limit ? what : []));
+  expect(rows.filter((what) => !CASES.some(({ limit }) => what.startsWith(limit)))).toEqual([]);
+  expect(CASES.filter(({ limit }) => !rows.some((what) => what.startsWith(limit)))).toEqual([]);
 });

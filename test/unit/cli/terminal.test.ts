@@ -6,7 +6,7 @@ import { Questions } from '../../../src/cli/chat/questions';
 import { Transcript } from '../../../src/cli/chat/transcript';
 import { jobFieldsOf, withJobFlags } from '../../../src/cli/job-flags';
 import { harmless, spelledOut } from '../../../src/cli/output';
-import { choicesOf } from '../../../src/domain/prompt';
+import { choicesOf } from '../../../src/domain/deliveries/prompt';
 import { escapeMarkdown } from '../../../src/domain/text';
 
 test('no control character but tab and newline reaches the terminal, and JSON keeps them all', () => {

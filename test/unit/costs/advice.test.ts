@@ -1,6 +1,6 @@
-import { savingsOf, verdictOn } from '../../../src/domain/advice-rules';
-import { scriptNameOf } from '../../../src/domain/conversion-rules';
-import { draftRequest, readDraft } from '../../../src/domain/script-draft';
+import { savingsOf, verdictOn } from '../../../src/domain/costs/advice-rules';
+import { scriptNameOf } from '../../../src/domain/jobs/conversion-rules';
+import { draftRequest, readDraft } from '../../../src/domain/jobs/script-draft';
 import { slotsInDays } from '../../../src/domain/time/frequency';
 import { readSchedule } from '../../../src/domain/time/schedule';
 

@@ -1,6 +1,6 @@
-import { BudgetSettings } from '../../../src/domain/budget';
-import { limitsOn, overrunKey, overrunOf } from '../../../src/domain/budget-rules';
-import { formatMoney, spendingOf } from '../../../src/domain/spending';
+import { BudgetSettings } from '../../../src/domain/costs/budget';
+import { limitsOn, overrunKey, overrunOf } from '../../../src/domain/costs/budget-rules';
+import { formatMoney, spendingOf } from '../../../src/domain/costs/spending';
 
 const prices = { big: { input: 3, cached: 0.3, output: 15 }, small: { input: 1, output: 2 } };
 const tally = (model, input_tokens, cached_tokens, output_tokens) => ({

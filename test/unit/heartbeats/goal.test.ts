@@ -1,9 +1,9 @@
 import fc from 'fast-check';
-import type { StoredGoal } from '../../../src/domain/goal';
-import { afterRound } from '../../../src/domain/goal-round';
-import { changedGoal } from '../../../src/domain/goal-rules';
-import { readJudgement } from '../../../src/domain/judge';
-import { wantedTurn } from '../../../src/domain/round';
+import type { StoredGoal } from '../../../src/domain/rounds/goal';
+import { afterRound } from '../../../src/domain/rounds/goal-round';
+import { changedGoal } from '../../../src/domain/rounds/goal-rules';
+import { readJudgement } from '../../../src/domain/rounds/judge';
+import { wantedTurn } from '../../../src/domain/rounds/round';
 import { splitOptions } from '../../../src/server/commands/options';
 
 const circumstances = { chat: 'local:main', nowMs: 0, maxTurns: 20 };

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { fillBlueprint } from '../../../src/domain/blueprint/fill';
-import { previewJob } from '../../../src/domain/job-preview';
+import { previewJob } from '../../../src/domain/jobs/job-preview';
 import { parseBlueprint } from '../../../src/tools/skills/blueprints';
 import { hereWith, saying, settingsWith } from './here';
 

@@ -1,4 +1,4 @@
-import type { JobDefinition } from '../../../src/domain/job';
+import type { JobDefinition } from '../../../src/domain/jobs/job';
 
 /** No field has its default, but for the two that rule others out. A test holds it to that. */
 export const EVERY_FIELD: JobDefinition = {

@@ -1,7 +1,7 @@
 import { readImport } from '../../../src/domain/import';
 import { planImport } from '../../../src/domain/import/plan';
 import type { ImportFormat } from '../../../src/domain/import/report';
-import { type JobDraft, previewJob } from '../../../src/domain/job-preview';
+import { type JobDraft, previewJob } from '../../../src/domain/jobs/job-preview';
 import type { Present } from '../../../src/domain/jobs-file/difference';
 import { SettingsFile } from '../../../src/domain/settings';
 

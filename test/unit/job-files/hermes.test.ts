@@ -1,4 +1,4 @@
-import { previewJob } from '../../../src/domain/job-preview';
+import { previewJob } from '../../../src/domain/jobs/job-preview';
 import { hereWith, imported, saying, settingsWith } from './here';
 
 const record = (fields: object = {}) => ({

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Ajv from 'ajv';
 import { parse } from 'yaml';
 import { readPlan } from '../../../src/client/jobs-file';
-import { type JobDraft, ownersDefaults, previewJob } from '../../../src/domain/job-preview';
+import { type JobDraft, ownersDefaults, previewJob } from '../../../src/domain/jobs/job-preview';
 import { isSame, JOB_FIELDS } from '../../../src/domain/jobs-file/entry';
 import { writeJobsFile } from '../../../src/domain/jobs-file/write';
 import { jsonSchemas } from '../../../src/domain/json-schemas';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { EFFORTS, ModelSettings } from '../../../src/domain/model';
-import { EffortInput, isMalformedEffort, resolveEffort } from '../../../src/domain/reasoning';
+import { EFFORTS, ModelSettings } from '../../../src/domain/models/model';
+import { EffortInput, isMalformedEffort, resolveEffort } from '../../../src/domain/models/reasoning';
 import { levelFor } from '../../../src/models/effort';
 import { provider, TOOLS } from './harness';
 

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { PROVIDERS } from '../../../src/domain/model';
+import { PROVIDERS } from '../../../src/domain/models/model';
 import { listModels } from '../../../src/models/list-models';
 import { transcribe } from '../../../src/models/transcribe';
 import type { Answer } from '../../stand-ins/model';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { ModelSettings, Provider } from '../../../src/domain/model';
-import type { AssistantMessage, ModelMessage, ToolSchema } from '../../../src/domain/transcript';
+import type { ModelSettings, Provider } from '../../../src/domain/models/model';
+import type { AssistantMessage, ModelMessage, ToolSchema } from '../../../src/domain/turns/transcript';
 import { complete, type ModelRequest } from '../../../src/models/complete';
 import { PROVIDER_DEFAULTS } from '../../../src/models/providers';
 import { type ModelOptions, type ModelStandIn, startModel } from '../../stand-ins/model';

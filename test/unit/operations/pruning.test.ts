@@ -1,5 +1,5 @@
 import { readMetrics } from '../../../src/client/metrics';
-import { cutoffs } from '../../../src/domain/retention';
+import { cutoffs } from '../../../src/domain/jobs/retention';
 import { DAY } from '../../../src/domain/time/duration';
 import { pruneStore } from '../../../src/store/pruning';
 import type { Store } from '../../../src/store/store';

@@ -1,8 +1,8 @@
-import { healthAfter } from '../../../src/domain/job-alerts';
-import { changedJob, newJob } from '../../../src/domain/job-rules';
+import { ALL_ON } from '../../../src/domain/chats/switches';
+import { healthAfter } from '../../../src/domain/jobs/job-alerts';
+import { changedJob, newJob } from '../../../src/domain/jobs/job-rules';
+import { decideTick, MAX_QUEUED_RUNS } from '../../../src/domain/jobs/tick';
 import { SettingsFile } from '../../../src/domain/settings';
-import { ALL_ON } from '../../../src/domain/switches';
-import { decideTick, MAX_QUEUED_RUNS } from '../../../src/domain/tick';
 
 const settings = { ...SettingsFile.parse({}), timezone: 'UTC' };
 const at = (time: string, day = '05') => Date.parse(`2027-01-${day}T${time}Z`);

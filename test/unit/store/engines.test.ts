@@ -1,5 +1,5 @@
-import { ALL_ON } from '../../../src/domain/switches';
-import { inherit } from '../../../src/domain/turn';
+import { ALL_ON } from '../../../src/domain/chats/switches';
+import { inherit } from '../../../src/domain/turns/turn';
 import { prepareHome } from '../../../src/home/home';
 import { copyStore } from '../../../src/store/copy';
 import { isStoreError } from '../../../src/store/errors';

@@ -1,14 +1,14 @@
 // A worker that thaws finishes work that another has done, and a crash loses a task whose writes were made.
 
-import { cancelFollowUp, moveFollowUp, reportFollowUp } from '../../../src/activities/follow-ups';
-import { changeJob, saveJob } from '../../../src/activities/jobs';
-import { closeReminder, openReminder, settleReminder } from '../../../src/activities/reminders';
-import { openRun } from '../../../src/activities/runs';
-import { tickJob } from '../../../src/activities/ticks';
-import { openTurn } from '../../../src/activities/turns';
-import { newJob } from '../../../src/domain/job-rules';
-import { ALL_ON } from '../../../src/domain/switches';
-import { inherit } from '../../../src/domain/turn';
+import { cancelFollowUp, moveFollowUp, reportFollowUp } from '../../../src/activities/follow-ups/follow-ups';
+import { closeReminder, openReminder, settleReminder } from '../../../src/activities/follow-ups/reminders';
+import { changeJob, saveJob } from '../../../src/activities/jobs/jobs';
+import { openRun } from '../../../src/activities/jobs/runs';
+import { tickJob } from '../../../src/activities/jobs/ticks';
+import { openTurn } from '../../../src/activities/turns/turns';
+import { ALL_ON } from '../../../src/domain/chats/switches';
+import { newJob } from '../../../src/domain/jobs/job-rules';
+import { inherit } from '../../../src/domain/turns/turn';
 import { prepareHome } from '../../../src/home/home';
 import { loadConfig } from '../../../src/home/load-config';
 import { openStore } from '../../../src/store/open';

@@ -1,0 +1,34 @@
+import type { Content } from '../../domain/deliveries/delivery';
+import { isLate, markLate } from '../../domain/follow-ups/lateness';
+import { joined } from '../../domain/turns/entry';
+import type { StoredDelivery } from '../../store/deliveries';
+import { extractMedia } from '../../tools/host/media';
+import type { Deps } from '../deps';
+
+/** Settled before the first part goes out, so that every later try splits the same text. */
+export async function finalContent({ store, config, upSinceMs }: Deps, delivery: StoredDelivery): Promise<Content> {
+  let { content } = delivery;
+  if (delivery.message_ids.length > 0) return content;
+  if (content.media) {
+    const { text, files, refused } = await extractMedia(content.text, config.home.workspace);
+    const notice = content.notice && {
+      ...content.notice,
+      text: (await extractMedia(content.notice.text, config.home.workspace)).text,
+    };
+    content = {
+      ...content,
+      media: undefined,
+      files,
+      notice,
+      text: joined(text, ...refused.map((reason) => `(Not attached: ${reason})`)),
+    };
+  }
+  const dueMs = content.due_at ? Date.parse(content.due_at) : undefined;
+  const late = dueMs !== undefined && isLate(dueMs, Date.now(), upSinceMs);
+  if (late) {
+    const { timezone } = (await store.followUps.find(delivery.source)) ?? config.settings;
+    content = { ...content, due_at: undefined, text: markLate(content.text, dueMs, timezone) };
+  }
+  if (content !== delivery.content) await store.deliveries.finalise(delivery.id, content, late);
+  return content;
+}

@@ -1,0 +1,140 @@
+import { followersOf } from '../../client/job-links';
+import { isChat } from '../../domain/chats/chat-address';
+import { type Content, type DeliveryOrder, webhookOf } from '../../domain/deliveries/delivery';
+import { markLate } from '../../domain/follow-ups/lateness';
+import type { StoredJob } from '../../domain/jobs/job';
+import { healthAfter } from '../../domain/jobs/job-alerts';
+import { notifyModeOf, targetsOf } from '../../domain/jobs/job-definition';
+import type { RunOutcome } from '../../domain/jobs/run';
+import type { NewDelivery } from '../../store/deliveries';
+import { storable } from '../../store/records';
+import type { StoredRun } from '../../store/runs';
+import type { Store } from '../../store/store';
+import { orderOf, withMedia } from '../deliveries/outbox';
+import { announceRun, runFacts } from '../deliveries/webhooks';
+import type { Deps } from '../deps';
+import { recordSavedCall } from '../wake-gate';
+import { outputOf } from './run-output';
+
+export interface Aftermath {
+  /** Its results, alerts and events. */
+  deliveries: DeliveryOrder[];
+  /** The ids of the jobs that run after it. */
+  followers: string[];
+}
+
+/** Records how a run went, and gives what is to come of it. Nothing comes of a dry run. */
+export function closeRun(outside: Deps, { id, outcome }: { id: string; outcome: RunOutcome }): Promise<Aftermath> {
+  return outside.store.atomically(async (store) => {
+    const deps = { ...outside, store };
+    const run = await store.runs.get(id);
+    const job = await store.jobs.find(run.job_id);
+    const finished_at = new Date().toISOString();
+    const isReal = run.trigger !== 'dry_run';
+    if (!job) await store.runs.update(id, { status: 'cancelled', reason: 'the job was removed', finished_at });
+    else if (!run.finished_at) {
+      const result = await resultOf(store, run, job, outcome);
+      const error = 'error' in outcome ? storable(outcome.error) : null;
+      if (isReal) await takeEffect(deps, run, job, outcome, result);
+      await store.runs.update(id, {
+        status: outcome.status,
+        output: result.output,
+        reason: result.reason,
+        error,
+        finished_at,
+      });
+    }
+    const own = (await store.deliveries.from([id])).filter(({ content }) => content.kind !== 'prompt');
+    const followers = job && isReal && outcome.status === 'succeeded' ? await followersOf(store, job.id) : [];
+    return {
+      deliveries: [...own.map((delivery) => orderOf(deps, delivery)), ...(await announceRun(deps, id))],
+      followers: followers.map((follower) => follower.id),
+    };
+  });
+}
+
+interface Result extends Pick<StoredRun, 'output' | 'reason'> {
+  content?: Content;
+}
+
+async function resultOf(store: Store, run: StoredRun, { definition }: StoredJob, outcome: RunOutcome): Promise<Result> {
+  if (outcome.status !== 'succeeded') return { output: null, reason: 'reason' in outcome ? outcome.reason : null };
+  const { output, text, silent, plain } = await outputOf(store, run, definition);
+  if (!text.trim()) return { output, reason: silent ? 'silent: there was nothing to report' : 'the output was empty' };
+  return { output, reason: null, content: { kind: 'result', plain, ...withMedia(text) } };
+}
+
+/** In the transaction that closes the run, so a monitor's change counts as told exactly when its result is stored. */
+async function takeEffect(
+  deps: Deps,
+  run: StoredRun,
+  job: StoredJob,
+  outcome: RunOutcome,
+  result: Result,
+): Promise<void> {
+  const { store } = deps;
+  const skipped = outcome.status === 'skipped';
+  if (outcome.status === 'succeeded' && run.changes !== null) await store.monitors.markTold(job.id);
+  if (skipped && !job.definition.no_agent)
+    await recordSavedCall(deps, { key: run.id, job_id: job.id, chat: job.origin });
+  const mended = skipped && job.failure && (await failedBeforeModel(store, job));
+  const { failure, alert } = healthAfter(job.definition.name, job.failure, mended ? { status: 'succeeded' } : outcome);
+  if (failure || job.failure) await store.jobs.saveFailure(job.id, failure);
+  const deliveries = [
+    ...(alert ? alerts(deps, run, job, alert) : []),
+    ...(result.content ? results(deps, run, job, result.content, result.output) : []),
+  ];
+  for (const delivery of deliveries) await store.deliveries.add(delivery);
+}
+
+/** A skip shows that the monitor or the script works again, and says nothing of the model. */
+async function failedBeforeModel(store: Store, { id }: StoredJob): Promise<boolean> {
+  const last = await store.runs.latest(id);
+  return !last || (await store.turns.causedBy(last.id)).length === 0;
+}
+
+function results(deps: Deps, run: StoredRun, job: StoredJob, content: Content, output: string | null): NewDelivery[] {
+  const { mode } = notifyModeOf(job.definition, deps.config.settings);
+  const notice =
+    mode === 'off' ? undefined : { about: aboutRun(run), text: output ?? '', held: mode === 'button' || undefined };
+  const text = run.late ? markLate(content.text, Date.parse(run.slot), job.definition.timezone) : content.text;
+  return toEach(targetsOf(job.definition), run, job, 'result', { ...content, text, notice });
+}
+
+/** A job that delivers nowhere still tells of its failures, where it was made. */
+function alerts(deps: Deps, run: StoredRun, job: StoredJob, text: string): NewDelivery[] {
+  const { mode } = notifyModeOf(job.definition, deps.config.settings);
+  const notice = mode === 'auto' ? { about: aboutRun(run), text } : undefined;
+  const targets = targetsOf(job.definition);
+  return toEach(targets.some(isChat) ? targets : [...targets, job.origin], run, job, 'alert', {
+    kind: 'alert',
+    text,
+    plain: true,
+    notice,
+  });
+}
+
+function toEach(
+  targets: string[],
+  run: StoredRun,
+  { definition }: StoredJob,
+  what: string,
+  content: Content,
+): NewDelivery[] {
+  const event = { type: `job.${what}`, timestamp: new Date().toISOString(), data: runFacts(run) };
+  return targets.map((target, index) => ({
+    id: `${run.id}.${what}.${index}`,
+    source: run.id,
+    target,
+    content: {
+      ...content,
+      title: definition.name,
+      private: definition.memory !== 'on',
+      can_wait: !definition.urgent,
+      event: webhookOf(target) ? event : undefined,
+      notice: isChat(target) ? content.notice : undefined,
+    },
+  }));
+}
+
+const aboutRun = ({ id, job_name }: StoredRun): string => `job ${job_name}, run ${id}`;

@@ -1,0 +1,95 @@
+import { OWNER } from '../../client/actors';
+import { historyOf } from '../../client/advice';
+import { changeJob, findJob } from '../../client/jobs';
+import { conflict, invalid } from '../../domain/errors';
+import type { StoredConversion } from '../../domain/jobs/conversion';
+import { assertUnchanged, convertedWork, scriptNameOf } from '../../domain/jobs/conversion-rules';
+import { rightsOf } from '../../domain/jobs/job-definition';
+import { DRAFT_PROMPT, draftRequest, readDraft } from '../../domain/jobs/script-draft';
+import type { Turn } from '../../domain/turns/turn';
+import { ModelError } from '../../models/model-error';
+import { storable } from '../../store/records';
+import { placeDraft, removeDraft } from '../../tools/host/draft-file';
+import { attempt } from '../attempt';
+import type { Deps } from '../deps';
+import { askModel, modelAt, retryOrFallBack } from '../turns/ask-model';
+import { readScript } from '../wake-gate';
+import { timeoutOf } from './runs';
+
+type Ref = { id: string };
+type Draft = StoredConversion & { script: string; source: string };
+
+const draftOf = ({ store }: Deps, id: string): Promise<Draft> => store.conversions.get(id) as Promise<Draft>;
+
+export function draftScript(deps: Deps, input: Ref & { model: number; time_left_ms: number }): Promise<void> {
+  return attempt(async (progress) => {
+    const { id, job_id, status, mode, definition: work } = await deps.store.conversions.get(input.id);
+    if (status !== 'drafting') return;
+    const { definition, origin } = await findJob(deps, job_id);
+    const { runs } = await historyOf(deps, job_id);
+    // The owner asked and is waiting, so it counts as their chat does, which no budget stops.
+    const rights = rightsOf(definition);
+    const turn: Turn = { id, kind: 'chat', transcript: id, chat: origin, source: id, job_id: null, rights };
+    const model = modelAt(deps, turn, input.model);
+    const content = deps.redact(draftRequest(work, mode, definition.allow_silence, runs));
+    const question = { key: id, turn, model, system: DRAFT_PROMPT, tools: [], timeLeftMs: input.time_left_ms };
+    const { message } = await askModel(deps, { ...question, messages: [{ role: 'user', content }] }, progress).catch(
+      (error: unknown) => {
+        throw error instanceof ModelError ? retryOrFallBack(deps, error) : error;
+      },
+    );
+    const draft = readDraft(message.content);
+    if (!draft) {
+      const complaint = `${model.name} gave no script in bash, Python or JavaScript. Try again, or choose another model.`;
+      throw retryOrFallBack(deps, new ModelError('transient', complaint));
+    }
+    const script = scriptNameOf(definition.name, id, draft.extension);
+    await deps.store.conversions.advance(id, ['drafting'], { status: 'drafted', script, source: draft.source });
+  });
+}
+
+/** Runs the draft as its job would, and delivers nothing. The owner agreed to one run, so a crash brings no second. */
+export function tryDraft(deps: Deps, { id, time_left_ms }: Ref & { time_left_ms: number }): Promise<void> {
+  return attempt(async ({ signal }) => {
+    const { job_id, script, source, output } = await draftOf(deps, id);
+    if (output !== null) return;
+    const { definition } = await findJob(deps, job_id);
+    const { secrets, workdir, internet, allow_silence } = definition;
+    await placeDraft(deps.config.home, script, source);
+    if (!(await deps.store.attempts.isFirst(`${id}/trial`))) {
+      throw conflict(`Belfry stopped while ${script} was on trial, so it may have done part of its work.`);
+    }
+    const limits = { timeoutMs: time_left_ms, timeout: timeoutOf(deps, definition), signal };
+    const { stdout } = await readScript(deps, script, { secrets, workdir, internet, ...limits });
+    if (!stdout.trim() && !allow_silence) throw invalid(`${script} printed nothing, where the job has answers.`);
+    const printed = storable(deps.redact(stdout));
+    await deps.store.conversions.advance(id, ['drafted', 'trying'], { status: 'trying', output: printed });
+  });
+}
+
+export function switchToDraft(deps: Deps, { id }: Ref): Promise<void> {
+  return attempt(async () => {
+    const draft = await draftOf(deps, id);
+    if (draft.status !== 'trying') return;
+    assertUnchanged((await findJob(deps, draft.job_id)).definition, draft);
+    await changeJob(deps, draft.job_id, { kind: 'edit', patch: convertedWork(draft) }, OWNER);
+    await deps.store.conversions.advance(id, ['trying'], { status: 'converted' });
+  });
+}
+
+export async function withdrawDraft(deps: Deps, failure: Ref & { reason: string }): Promise<void> {
+  const { id, job_id, script, source } = await draftOf(deps, failure.id);
+  // A switch can take effect and still be reported as failed, if its answer was lost.
+  if ((await deps.store.jobs.find(job_id))?.definition.script === script) {
+    return deps.store.conversions.advance(id, ['trying'], { status: 'converted' });
+  }
+  await removeDraft(deps.config.home, script, source);
+  await failConversion(deps, failure);
+}
+
+export function failConversion({ store }: Deps, { id, reason }: Ref & { reason: string }): Promise<void> {
+  return store.conversions.advance(id, ['drafting', 'drafted', 'trying'], {
+    status: 'failed',
+    error: storable(reason),
+  });
+}

@@ -1,0 +1,109 @@
+import { signalWithStart } from '../../client/calls';
+import { runPrompt } from '../../client/run-prompt';
+import { notFound } from '../../domain/errors';
+import type { JobDefinition, StoredJob } from '../../domain/jobs/job';
+import { rightsOf, warningsOf } from '../../domain/jobs/job-definition';
+import { asData } from '../../domain/text';
+import { durationMs, MINUTE } from '../../domain/time/duration';
+import { joined } from '../../domain/turns/entry';
+import type { Rights, Turn, TurnPlan } from '../../domain/turns/turn';
+import type { StoredRun } from '../../store/runs';
+import { skillFolder } from '../../tools/skills/folder';
+import { workflowId } from '../../workflows/ids';
+import { type PlaceRequest, wantPlaceSignal } from '../../workflows/messages';
+import type { Place } from '../../workflows/place';
+import type { Deps } from '../deps';
+import { openTurn } from '../turns/turns';
+
+/** Retries wait between attempts, which is not working time. */
+const LEASE_MARGIN_MS = 10 * MINUTE;
+
+/** What these do would outlast a dry run, or reach the user later. */
+const LASTING_TOOLS = ['schedule_follow_up', 'cancel_follow_up', 'memory'];
+
+export interface RunPlan {
+  monitored: boolean;
+  script: string | null;
+  agent: boolean;
+  gated: boolean;
+  working_time_ms: number;
+  host_queue: string;
+}
+
+export async function runWithJob({ store }: Deps, id: string): Promise<{ run: StoredRun; job: StoredJob }> {
+  const run = await store.runs.get(id);
+  const job = await store.jobs.find(run.job_id);
+  if (!job) throw notFound('The job has been removed.');
+  return { run, job };
+}
+
+export const timeoutOf = ({ config }: Deps, { timeout }: JobDefinition): string =>
+  timeout ?? config.settings.cron.timeout;
+
+export async function planPlace(deps: Deps, { run }: { run: string }): Promise<Place> {
+  const { job } = await runWithJob(deps, run);
+  const lease_ms = durationMs(timeoutOf(deps, job.definition)) + LEASE_MARGIN_MS;
+  return { run, lease_ms, limit: deps.config.settings.cron.max_concurrent_runs };
+}
+
+/** An activity, because a workflow can signal another but cannot start it in the same breath. */
+export async function requestPlace(deps: Deps, request: PlaceRequest): Promise<void> {
+  const start = {
+    type: 'runLimit',
+    workflowId: workflowId.runLimit,
+    staticSummary: 'The limit on concurrent runs',
+    args: [],
+  };
+  await signalWithStart(deps, start, wantPlaceSignal, request);
+}
+
+export async function openRun(deps: Deps, { id }: { id: string }): Promise<RunPlan> {
+  const { run, job } = await runWithJob(deps, id);
+  const { monitor, script, no_agent, gates } = job.definition;
+  const warnings = warningsOf(job.definition, deps.config.settings);
+  for (const warning of warnings) deps.log.warn({ job: job.id, run: id }, warning);
+  const started_at = run.started_at ?? new Date().toISOString();
+  await deps.store.runs.updateOpen(id, { status: 'running', started_at, warnings: JSON.stringify(warnings) });
+  if (!run.started_at && run.trigger === 'schedule') await deps.store.totals.noteLateness('run', run.slot);
+  return {
+    monitored: monitor !== null,
+    script,
+    agent: !no_agent,
+    gated: gates.length > 0,
+    working_time_ms: durationMs(timeoutOf(deps, job.definition)),
+    host_queue: deps.hostQueue,
+  };
+}
+
+export async function openRunTurn(deps: Deps, input: { run: string; time_left_ms: number }): Promise<TurnPlan> {
+  const { run, job } = await runWithJob(deps, input.run);
+  const prompt = await runPrompt(deps, job, {
+    changes: run.changes,
+    scriptOutput: run.script_output,
+    afterRun: run.after_run,
+    readSkill: (name) => skillFolder(deps.config.home).read(name),
+    redact: deps.redact,
+  });
+  const call = await deps.store.hookCalls.ofRun(run.id);
+  const knock = call && asData(`hook ${call.hook}`, deps.redact(call.body));
+  return openTurn(deps, runTurnOf(deps, run, job, 1), joined(prompt, knock), input.time_left_ms);
+}
+
+/** Every try at the gates is a turn of its own, in one transcript. */
+export function runTurnOf(deps: Deps, { id, trigger }: StoredRun, job: StoredJob, tryNumber: number): Turn {
+  const rights = rightsOf(job.definition);
+  return {
+    id: tryNumber === 1 ? id : `${id}.${tryNumber}`,
+    kind: 'run',
+    transcript: `session/${id}`,
+    chat: job.origin,
+    source: id,
+    job_id: job.id,
+    rights: trigger === 'dry_run' ? dryRights(deps, rights) : rights,
+  };
+}
+
+function dryRights({ tools }: Deps, rights: Rights): Rights {
+  const names = rights.tools ?? tools.map(({ name }) => name);
+  return { ...rights, approvals: 'refuse', tools: names.filter((name) => !LASTING_TOOLS.includes(name)) };
+}

@@ -1,0 +1,76 @@
+// What a run does on the host before any model is called.
+import { BelfryError } from '../../domain/errors';
+import type { JobDefinition } from '../../domain/jobs/job';
+import type { RunOutcome } from '../../domain/jobs/run';
+import { NOT_WOKEN, saysSleep, UNCHANGED } from '../../domain/jobs/wake-gate';
+import { storable } from '../../store/records';
+import type { StoredRun } from '../../store/runs';
+import { attempt } from '../attempt';
+import type { Deps } from '../deps';
+import { untilStored } from '../until-stored';
+import { checkMonitor, type Probe, readScript } from '../wake-gate';
+import { runWithJob, timeoutOf } from './runs';
+
+export interface RunStep {
+  run: string;
+  time_left_ms: number;
+}
+
+/** The run goes on only if the step has succeeded. */
+export interface StepResult {
+  outcome: RunOutcome;
+  elapsed_ms: number;
+}
+
+const SUCCEEDED: RunOutcome = { status: 'succeeded' };
+
+/** A monitor only looks, so after a crash it is simply read again. */
+export function checkJobMonitor(deps: Deps, input: RunStep): Promise<StepResult> {
+  return probing(deps, input, async (run, { monitor }, probe) => {
+    if (!monitor || run.changes !== null) return SUCCEEDED;
+    const changes = await checkMonitor(deps, { watcher: run.job_id, monitor, dry: run.trigger === 'dry_run' }, probe);
+    if (!changes) return { status: 'skipped', reason: UNCHANGED };
+    await deps.store.runs.update(run.id, { changes });
+    return SUCCEEDED;
+  });
+}
+
+/** A script that a crash cut off may have done half its work, so it runs again only if its job allows that. */
+export function runJobScript(deps: Deps, input: RunStep): Promise<StepResult> {
+  return probing(deps, input, async (run, { script, rerun_interrupted }, probe) => {
+    if (!script) return SUCCEEDED;
+    let output = run.script_output;
+    if (output === null) {
+      if (!(await deps.store.attempts.isFirst(`${run.id}/script`)) && !rerun_interrupted) {
+        const error = `Belfry stopped while ${script} was running, so it may have done part of its work. To have it run again in that case, set rerun_interrupted.`;
+        return { status: 'interrupted', error };
+      }
+      output = storable((await readScript(deps, script, probe)).stdout);
+      await untilStored(probe.signal, () => deps.store.runs.update(run.id, { script_output: output }));
+    }
+    return saysSleep(output) ? { status: 'skipped', reason: NOT_WOKEN } : SUCCEEDED;
+  });
+}
+
+/** A failure is stored before it is reported, so that a retry gives the same answer without running anything. */
+function probing(
+  deps: Deps,
+  input: RunStep,
+  work: (run: StoredRun, definition: JobDefinition, probe: Probe) => Promise<RunOutcome>,
+): Promise<StepResult> {
+  return attempt(async ({ signal, spentMs }) => {
+    const { run, job } = await runWithJob(deps, input.run);
+    if (run.error) return { outcome: { status: 'failed', error: run.error }, elapsed_ms: spentMs() };
+    const { secrets, workdir, internet } = job.definition;
+    const limits = { timeoutMs: Math.max(1, input.time_left_ms - spentMs()), timeout: timeoutOf(deps, job.definition) };
+    const outcome = await work(run, job.definition, { secrets, workdir, internet, signal, ...limits }).catch(
+      async (cause: unknown): Promise<RunOutcome> => {
+        if (!(cause instanceof BelfryError)) throw cause;
+        const error = storable(deps.redact(cause.message));
+        await untilStored(signal, () => deps.store.runs.updateOpen(run.id, { error }));
+        return { status: 'failed', error };
+      },
+    );
+    return { outcome, elapsed_ms: spentMs() };
+  });
+}

@@ -1,0 +1,108 @@
+// The chat's side of a beat.
+import type { DeliveryOrder } from '../../domain/deliveries/delivery';
+import type { Beat, StoredHeartbeat } from '../../domain/rounds/heartbeat';
+import { whyResting } from '../../domain/rounds/heartbeat-rules';
+import { beatAside, beatMessage, callsIn, REMEMBERED_LENGTH } from '../../domain/rounds/heartbeat-text';
+import type { RoundRef } from '../../domain/rounds/round';
+import { head } from '../../domain/text';
+import { clockLine } from '../../domain/time/zone';
+import { answerOf, confirmationsOf, type Entry } from '../../domain/turns/entry';
+import { isSilent } from '../../domain/turns/silence';
+import type { Ending, TurnPlan } from '../../domain/turns/turn';
+import { now } from '../../store/records';
+import type { Store } from '../../store/store';
+import type { Deps } from '../deps';
+import { replyOf, turnInChat } from '../turns/chat-turns';
+import { closeTurn, openTurn } from '../turns/turns';
+import { addMessage, stillWanting, storedOrder } from './rounds';
+
+const beatNow = (outcome: Beat['outcome'], detail?: string): Beat => ({ at: now(), outcome, detail: detail || null });
+
+/** The heartbeat, if its beat may happen now. It may have waited for the chat, or for Belfry, until its window closed. */
+export function awakeHeartbeat({ store, config }: Deps, round: RoundRef): Promise<StoredHeartbeat | undefined> {
+  return store.atomically(async ({ heartbeats }) => {
+    const heartbeat = await stillWanting(heartbeats, round);
+    const resting = heartbeat && whyResting(heartbeat.between, Date.now(), config.settings);
+    if (!resting) return heartbeat;
+    await heartbeats.put(round.chat, { ...heartbeat, last_beat: beatNow('skipped', resting) });
+    return undefined;
+  });
+}
+
+/** Null if the beat is not to happen after all. */
+export async function openBeatTurn(deps: Deps, round: RoundRef): Promise<TurnPlan | null> {
+  const opened = await deps.store.turns.find(round.turn);
+  if (opened) return opened.status === 'running' ? openTurn(deps, opened, '') : null;
+  const heartbeat = await awakeHeartbeat(deps, round);
+  if (!heartbeat) return null;
+  const turn = await turnInChat(deps, round.turn, 'beat', round.chat);
+  // Nobody is there to approve a call, and a question at every beat would be a nuisance.
+  const rights = { ...turn.rights, approvals: 'refuse' as const, allow: heartbeat.allow };
+  const message = beatMessage(heartbeat, deps.config.settings.timezone);
+  return openTurn(deps, { ...turn, source: heartbeat.id, rights }, message);
+}
+
+/** Adds a wall-clock beat to the turn that is running. */
+export async function joinTurn(deps: Deps, { running, ...round }: RoundRef & { running: string }): Promise<void> {
+  const heartbeat = await awakeHeartbeat(deps, round);
+  if (!heartbeat) return;
+  const key = `${round.turn}/aside`;
+  const content = beatAside(heartbeat, clockLine(Date.now(), deps.config.settings.timezone));
+  await deps.store.atomically(async (store) => {
+    if (await store.transcripts.entry(key)) return;
+    await store.transcripts.append(await store.turns.get(running), key, { role: 'aside', content });
+    await remember(store, round.chat, heartbeat.id, { last_beat: beatNow('joined') });
+    await store.monitors.markTold(heartbeat.id);
+  });
+}
+
+/** Gives the reply to send, if the beat spoke. One that had nothing to say leaves nothing in the transcript. */
+export async function closeBeatTurn(
+  deps: Deps,
+  { ending, ...round }: RoundRef & { ending: Ending },
+): Promise<DeliveryOrder | null> {
+  const id = `${round.turn}.reply`;
+  await closeTurn(deps, { turn: round.turn, ending }, async (store) => {
+    const turn = await store.turns.find(round.turn);
+    if (turn?.status !== 'running') return;
+    const entries = await store.transcripts.entriesOfTurn(turn.id);
+    const outcome = outcomeOf(entries, ending);
+    await remember(store, round.chat, turn.source, memoryOf(outcome, entries));
+    if (ending.kind === 'answered') await store.monitors.markTold(turn.source);
+    const reply = outcome === 'spoke' && replyOf(entries, ending);
+    if (reply) await addMessage(store, id, round, { ...reply, kind: 'result', title: 'Heartbeat' });
+    if (outcome === 'silent' || !entries.some(({ role }) => role === 'assistant')) {
+      // Ended here, so that `closeTurn` does not count its notices as told.
+      await store.turns.end(turn.id, ending.kind);
+      await store.transcripts.forget(turn.id);
+    }
+  });
+  deps.store.events.publish({ type: 'changed', what: 'chat', id: round.chat });
+  return storedOrder(deps, id);
+}
+
+function outcomeOf(entries: Entry[], ending: Ending): Beat['outcome'] {
+  if (ending.kind !== 'answered') return ending.kind;
+  const answer = answerOf(entries).trim();
+  return !answer || isSilent(answer) ? 'silent' : 'spoke';
+}
+
+function memoryOf(outcome: Beat['outcome'], entries: Entry[]): Partial<StoredHeartbeat> {
+  const kept = (text: string): { at: string; text: string } => ({ at: now(), text: head(text, REMEMBERED_LENGTH) });
+  if (outcome === 'spoke')
+    return { last_beat: beatNow(outcome), last_spoke: kept(answerOf(entries)), last_acted: null };
+  const calls = outcome === 'silent' && callsIn(entries);
+  const last_beat = beatNow(outcome, head(confirmationsOf(entries), REMEMBERED_LENGTH));
+  return calls ? { last_beat, last_acted: kept(calls) } : { last_beat };
+}
+
+/** A beat counts even if its heartbeat was paused while it ran, but not for one that has replaced it. */
+async function remember(
+  { heartbeats }: Store,
+  chat: string,
+  id: string,
+  news: Partial<StoredHeartbeat>,
+): Promise<void> {
+  const heartbeat = await heartbeats.find(chat);
+  if (heartbeat?.id === id) await heartbeats.put(chat, { ...heartbeat, ...news, beats: heartbeat.beats + 1 });
+}

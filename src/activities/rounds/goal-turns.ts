@@ -1,0 +1,49 @@
+// The chat's side of a goal.
+import type { DeliveryOrder } from '../../domain/deliveries/delivery';
+import { goalMessage } from '../../domain/rounds/goal-text';
+import type { RoundRef } from '../../domain/rounds/round';
+import type { Ending, TurnPlan } from '../../domain/turns/turn';
+import type { Deps } from '../deps';
+import { replyOf, turnInChat } from '../turns/chat-turns';
+import { closeTurn, openTurn } from '../turns/turns';
+import { addMessage, stillWanting, storedOrder } from './rounds';
+
+/** Null if the goal no longer wants the turn. */
+export async function openGoalTurn(deps: Deps, round: RoundRef): Promise<TurnPlan | null> {
+  const opened = await deps.store.turns.find(round.turn);
+  const goal = await stillWanting(deps.store.goals, round);
+  if (opened && opened.status !== 'running') return null;
+  const turn = opened ?? (goal && { ...(await turnInChat(deps, round.turn, 'goal', round.chat)), source: goal.id });
+  if (!turn) return null;
+  const plan = await openTurn(deps, turn, goal ? goalMessage(goal) : '');
+  await deps.store.atomically(async ({ goals, turns }) => {
+    const current = await goals.find(round.chat);
+    if (current?.id !== turn.source) return;
+    // Counted, not added to, so that a retry changes nothing.
+    const turns_used = (await turns.causedBy(current.id)).length;
+    const awake = current.revision === goal?.revision && { state: 'active' as const, wait_until: null };
+    await goals.put(round.chat, { ...current, ...awake, turns_used });
+  });
+  return plan;
+}
+
+/** Gives the reply to send. Of a failure it is the goal that tells, as it pauses. */
+export async function closeGoalTurn(
+  deps: Deps,
+  { ending, ...round }: RoundRef & { ending: Ending },
+): Promise<DeliveryOrder | null> {
+  const id = `${round.turn}.reply`;
+  await closeTurn(deps, { turn: round.turn, ending }, async (store) => {
+    if ((await store.turns.find(round.turn))?.status !== 'running') return;
+    const entries = await store.transcripts.entriesOfTurn(round.turn);
+    const reply = replyOf(entries, ending.kind === 'failed' ? { kind: 'stopped' } : ending);
+    if (reply) await addMessage(store, id, round, { ...reply, reply_to: round.turn });
+  });
+  const order = await storedOrder(deps, id);
+  deps.store.events.publish({ type: 'turn_ended', ...round, replies: order !== null });
+  return order;
+}
+
+export async function isGoalBlocked({ store }: Deps, { chat }: { chat: string }): Promise<boolean> {
+  return (await store.goals.find(chat))?.state === 'blocked';
+}

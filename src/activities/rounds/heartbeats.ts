@@ -1,0 +1,71 @@
+import type { DeliveryOrder } from '../../domain/deliveries/delivery';
+import { invalid } from '../../domain/errors';
+import { isUrlMonitor, whyOffline } from '../../domain/jobs/wake-gate';
+import type { HeartbeatChange, HeartbeatFields } from '../../domain/rounds/heartbeat';
+import { afterBeat, changedHeartbeat } from '../../domain/rounds/heartbeat-rules';
+import { type Round, type RoundRef, wantedTurn } from '../../domain/rounds/round';
+import { durationMs } from '../../domain/time/duration';
+import type { Ending } from '../../domain/turns/turn';
+import { scriptCommand } from '../../tools/host/script';
+import type { Deps } from '../deps';
+import { addMessage, roundOf, stillWanting, storedOrder } from './rounds';
+
+export interface BeatPlan extends Round {
+  /** It may join a turn that is running. */
+  joins: boolean;
+  /** Set if a script or a monitor comes first. */
+  gate?: { timeout_ms: number; host_queue: string };
+}
+
+export async function changeHeartbeat(
+  deps: Deps,
+  { chat, change, now_ms }: { chat: string; change: HeartbeatChange; now_ms: number },
+): Promise<string | null> {
+  if (change.kind === 'set') await checkScripts(deps, chat, change.fields);
+  return deps.store.atomically(async ({ heartbeats, monitors }) => {
+    const old = await heartbeats.find(chat);
+    const changed = changedHeartbeat(old, change, { chat, nowMs: now_ms, hours: deps.config.settings });
+    if (old && old.id !== changed?.id) await monitors.forget(old.id);
+    await heartbeats.put(chat, changed);
+    return changed ? wantedTurn(changed) : null;
+  });
+}
+
+async function checkScripts(
+  { config, store }: Deps,
+  chat: string,
+  { script, monitor }: HeartbeatFields,
+): Promise<void> {
+  const refusal = whyOffline(monitor, (await store.chats.get(chat)).settings.internet);
+  if (refusal) throw invalid(refusal);
+  if (script) scriptCommand(config.home, script);
+  if (monitor && !isUrlMonitor(monitor)) scriptCommand(config.home, monitor);
+}
+
+/** Null once the heartbeat has been cleared. */
+export async function planBeat(deps: Deps, { chat }: { chat: string }): Promise<BeatPlan | null> {
+  const heartbeat = await deps.store.heartbeats.find(chat);
+  if (!heartbeat) return null;
+  const { next_beat_at, wall_clock, script, monitor } = heartbeat;
+  // The monitor and the script each have the time of a tool call.
+  const gate = { timeout_ms: 2 * durationMs(deps.config.settings.tools.timeout), host_queue: deps.hostQueue };
+  return { ...roundOf(deps, heartbeat, next_beat_at), joins: wall_clock, gate: script || monitor ? gate : undefined };
+}
+
+/** Sets the next beat. Gives the alert to send if the heartbeat has paused itself. */
+export async function closeBeat(
+  deps: Deps,
+  { ending, now_ms, ...round }: RoundRef & { ending: Ending; now_ms: number },
+): Promise<DeliveryOrder | null> {
+  const id = `${round.turn}.alert`;
+  await deps.store.atomically(async (store) => {
+    const old = await stillWanting(store.heartbeats, round);
+    if (!old) return;
+    const { heartbeat, alert: text } = afterBeat(old, ending, now_ms, deps.config.settings);
+    await store.heartbeats.put(round.chat, heartbeat);
+    if (!text) return;
+    const notice = { about: "this chat's heartbeat", text };
+    await addMessage(store, id, round, { kind: 'alert', title: 'Heartbeat', text, plain: true, notice });
+  });
+  return storedOrder(deps, id);
+}

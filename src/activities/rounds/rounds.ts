@@ -1,0 +1,45 @@
+import { enqueue } from '../../client/chats';
+import type { Content, DeliveryOrder } from '../../domain/deliveries/delivery';
+import { type Round, type RoundRef, wantedTurn } from '../../domain/rounds/round';
+import { formatInstant } from '../../domain/time/format';
+import type { Attachments } from '../../store/attachments';
+import type { Store } from '../../store/store';
+import type { AskedItem } from '../../workflows/messages';
+import { orderOf } from '../deliveries/outbox';
+import type { Deps } from '../deps';
+
+interface Revised {
+  id: string;
+  chat: string;
+  revision: number;
+}
+
+export function requestTurn(deps: Deps, { chat, item }: { chat: string; item: AskedItem }): Promise<void> {
+  return enqueue(deps, chat, item);
+}
+
+export function roundOf({ config }: Deps, owner: Revised, at: string | null): Round {
+  const in_words = at ? formatInstant(Date.parse(at), config.settings.timezone) : 'further notice';
+  return { chat: owner.chat, turn: wantedTurn(owner), at, in_words };
+}
+
+/** The heartbeat or goal, unless it has moved on since it asked for this turn. */
+export async function stillWanting<Owner extends Revised>(
+  owners: Attachments<Owner>,
+  { chat, turn }: RoundRef,
+): Promise<Owner | undefined> {
+  const owner = await owners.find(chat);
+  return owner && wantedTurn(owner) === turn ? owner : undefined;
+}
+
+/** Stores a message about a round, under an id that lets it be sent once. */
+export async function addMessage(store: Store, id: string, { chat, turn }: RoundRef, content: Content): Promise<void> {
+  const { memory } = (await store.chats.get(chat)).settings;
+  await store.deliveries.add({ id, source: turn, target: chat, content: { ...content, private: memory !== 'on' } });
+}
+
+/** Read back from the store, so that an activity which is retried gives what its first try stored. */
+export async function storedOrder(deps: Deps, id: string): Promise<DeliveryOrder | null> {
+  const stored = await deps.store.deliveries.find(id);
+  return stored ? orderOf(deps, stored) : null;
+}

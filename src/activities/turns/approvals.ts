@@ -1,0 +1,59 @@
+import type { Core } from '../../client/core';
+import { isChat, isLocalChat } from '../../domain/chats/chat-address';
+import { describeOutcome, type Prompt, type PromptRef } from '../../domain/deliveries/prompt';
+import { deriveId } from '../../domain/ids';
+import type { StoredJob } from '../../domain/jobs/job';
+import { excerpt, spelledOut } from '../../domain/text';
+import { durationMs } from '../../domain/time/duration';
+import { isUnattended, type Turn } from '../../domain/turns/turn';
+import type { ToolContext } from '../../tools/tool';
+import { addPrompt } from '../deliveries/prompts';
+import type { Deps } from '../deps';
+
+/** Nothing if the call may go ahead. Otherwise the question to put to the owner, or the refusal that the model reads. */
+export async function seekApproval(
+  deps: Deps,
+  tool: string,
+  call: string,
+  context: ToolContext,
+): Promise<PromptRef | string | undefined> {
+  const { key, turn } = context;
+  if (turn.rights.approvals === 'refuse') {
+    context.confirm(`Refused, for want of approval: ${tool}: ${excerpt(call, 200)}`);
+    return 'Refused: this needs approval, and nobody is here to give it. Do not try another way round; say so in your answer.';
+  }
+  // Keyed by the call as shown, so that an approval cannot cover one that has come to mean something else.
+  const id = deriveId('approval', `${key}\n${call}`);
+  const outcome = (await deps.store.prompts.find(id))?.prompt.outcome;
+  if (outcome === 'approve') return undefined;
+  if (outcome) return `${describeOutcome('approval', outcome)} The call was not made. Do not try another way round.`;
+  return promptFrom(deps, turn, { id, kind: 'approval', text: `Allow ${tool}?\n\n${spelledOut(call)}` });
+}
+
+/** Stores what a turn asks of the owner. Unattended work asks out of the blue, so it says who it is, and waits longer. */
+export async function promptFrom(
+  core: Core,
+  turn: Turn,
+  prompt: Pick<Prompt, 'id' | 'kind' | 'text'>,
+): Promise<PromptRef> {
+  const { timeout, unattended_timeout } = core.config.settings.approvals;
+  const draft = { ...prompt, source: turn.id, chat: turn.chat, timeoutMs: durationMs(timeout) };
+  if (!isUnattended(turn)) return addPrompt(core, draft);
+  const job = turn.job_id ? await core.store.jobs.find(turn.job_id) : undefined;
+  const task = job ? undefined : await core.store.followUps.find(turn.source);
+  const asker = job ? `Job "${job.definition.name}"` : `Task "${excerpt(task?.text ?? turn.source, 60)}"`;
+  return addPrompt(core, {
+    ...draft,
+    // Not one of the deliveries that carry the work's result.
+    source: prompt.id,
+    chat: job ? askingChat(job) : turn.chat,
+    text: `${asker} asks:\n${prompt.text}`,
+    timeoutMs: durationMs(unattended_timeout),
+    canWait: job && !job.definition.urgent,
+  });
+}
+
+/** Where it was made, unless that is a terminal or a page which gets none of its results: nobody would look there. */
+function askingChat({ origin, definition: { deliver } }: StoredJob): string {
+  return isLocalChat(origin) && !deliver.includes(origin) ? (deliver.find(isChat) ?? origin) : origin;
+}

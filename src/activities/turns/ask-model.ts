@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import { ApplicationFailure } from '@temporalio/activity';
+import type { ModelSettings } from '../../domain/models/model';
+import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { resolveEffort } from '../../domain/models/reasoning';
+import { durationMs, MINUTE } from '../../domain/time/duration';
+import { localDay } from '../../domain/time/zone';
+import type { AssistantMessage, Tokens } from '../../domain/turns/transcript';
+import type { Turn } from '../../domain/turns/turn';
+import { complete, type ModelRequest } from '../../models/complete';
+import { ModelError } from '../../models/model-error';
+import type { ModelCall } from '../../store/tables';
+import { type Attempt, countFailure } from '../attempt';
+import type { Deps } from '../deps';
+import { untilStored } from '../until-stored';
+import { assertWithinBudget } from './budget';
+
+/** A provider that asks for a longer rest is as good as down. */
+const MAX_RETRY_AFTER_MS = 5 * MINUTE;
+
+export interface Question extends Pick<ModelRequest, 'model' | 'system' | 'messages' | 'tools' | 'onText'> {
+  /** Under which its usage is stored. */
+  key: string;
+  turn: Turn;
+  timeLeftMs: number;
+}
+
+export function modelAt({ config }: Deps, turn: Turn, index: number): ModelSettings {
+  const model = modelsFor(config.settings, turn.rights)[index];
+  if (!model) throw ApplicationFailure.nonRetryable(NO_MODEL, 'model');
+  return model;
+}
+
+export function outOfTime({ kind }: Turn): ApplicationFailure {
+  const setting =
+    kind === 'run' ? "the job's timeout" : kind === 'follow_up' ? 'follow_ups.timeout' : 'agent.turn_timeout';
+  return ApplicationFailure.nonRetryable(`It timed out. Ask for less at once, or raise ${setting}.`, 'timeout');
+}
+
+/** Every model call of an activity goes through here: budgets are checked before it, and it is counted whatever comes of it. */
+export async function askModel(
+  deps: Deps,
+  { key, turn, timeLeftMs, ...request }: Question,
+  { signal, spentMs }: Attempt,
+): Promise<{ message: AssistantMessage }> {
+  const { settings, variables } = deps.config;
+  const { provider, name } = request.model;
+  const leftMs = timeLeftMs - spentMs();
+  if (leftMs <= 0) throw outOfTime(turn);
+  await assertWithinBudget(deps, turn);
+  const ownSource = turn.kind === 'run' ? 'job' : 'chat';
+  const { effort, source } = resolveEffort({
+    own: turn.rights.reasoning_effort,
+    ownSource,
+    model: name,
+    agent: settings.agent,
+  });
+  const requestMs = durationMs(settings.agent.request_timeout);
+  const startedAt = performance.now();
+  const timeoutMs = Math.min(leftMs, requestMs);
+  let paid: Tokens | undefined;
+  const onPaid = (tokens: Tokens): void => {
+    paid = tokens;
+  };
+  try {
+    return await complete({ ...request, variables, effort, signal, timeoutMs, onPaid });
+  } catch (error) {
+    if (!(error instanceof ModelError) || error.kind === 'overflow') throw error;
+    throw leftMs <= requestMs && performance.now() - startedAt >= leftMs - 50
+      ? outOfTime(turn)
+      : retryOrFallBack(deps, error);
+  } finally {
+    const how = { key, provider, model: name, reasoning_effort: effort, reasoning_source: source };
+    const call = paid && { ...how, ...paid };
+    if (call) await untilStored(signal, () => count(deps, turn, call));
+  }
+}
+
+function count(
+  { store, config }: Deps,
+  { id: turn, kind, chat, source, job_id }: Turn,
+  call: Omit<ModelCall, keyof Turn | 'turn' | 'at' | 'day'>,
+): Promise<void> {
+  const when = { at: new Date().toISOString(), day: localDay(Date.now(), config.settings.timezone) };
+  return store.atomically(({ modelCalls }) =>
+    modelCalls.add({ id: randomUUID(), turn, kind, chat, source, job_id, ...when, ...call }),
+  );
+}
+
+/** A final failure of type `model` sends the workflow on to the next model. */
+export function retryOrFallBack(
+  { config, redact }: Deps,
+  { kind, message, retryAfterMs }: ModelError,
+): ApplicationFailure {
+  const mayPass = kind === 'rate-limit' || kind === 'transient';
+  const spent = countFailure() >= config.settings.agent.request_attempts;
+  const nonRetryable = !mayPass || spent || (retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS;
+  return ApplicationFailure.create({
+    message: redact(message),
+    type: 'model',
+    nonRetryable,
+    nextRetryDelay: retryAfterMs || undefined,
+  });
+}

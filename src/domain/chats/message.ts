@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { MessageKind } from '../deliveries/delivery';
+import { Prompt } from '../deliveries/prompt';
+import { Instant, text } from '../fields';
+import { PageQuery } from '../page';
+import { Chat } from './chat-address';
+
+const MAX_MESSAGE_LENGTH = 100_000;
+export const MAX_WAITING_MESSAGES = 1000;
+
+export const NewMessage = z.strictObject({ text: text(MAX_MESSAGE_LENGTH) });
+
+export const Accepted = z.object({ id: z.string().describe('The reply carries it as `reply_to`') });
+export type Accepted = z.infer<typeof Accepted>;
+
+export const MessageQuery = PageQuery.extend({ unread: z.stringbool().optional().describe('Only those not yet seen') });
+export type MessageQuery = z.infer<typeof MessageQuery>;
+
+/** What a person sees in a chat. What the model sees is the transcript. */
+export const Message = z.object({
+  id: z.string(),
+  chat: Chat,
+  role: z.enum(['user', 'assistant']),
+  kind: MessageKind,
+  title: z.string().nullable(),
+  text: z.string(),
+  format: z.enum(['markdown', 'plain']),
+  files: z.array(z.string()),
+  reply_to: z.string().nullable().describe('The message that it answers'),
+  prompt: Prompt.nullable(),
+  read: z.boolean(),
+  created_at: Instant,
+});
+export type Message = z.infer<typeof Message>;
+
+export interface IncomingFile {
+  id: string;
+  name: string;
+  voice: boolean;
+}
+
+export interface Incoming {
+  /** Unique in its chat, and the same when a channel hands the message over twice. */
+  id: string;
+  chat: Chat;
+  text: string;
+  quote?: string;
+  /** The channel's receipt for the message that it replies to. */
+  replies_to?: string;
+  file?: IncomingFile;
+}

@@ -1,0 +1,93 @@
+import type { JobDefinition } from '../jobs/job';
+import { shellWord } from '../jobs/job-alerts';
+import { modelsFor } from '../models/model-choice';
+import type { Settings } from '../settings';
+import { joined } from '../turns/entry';
+import type { Turn, TurnKind } from '../turns/turn';
+import type { BudgetSettings, JobBudget } from './budget';
+import { formatCount, formatMoney, priceOf } from './spending';
+import type { Spending } from './usage';
+
+export interface Limit {
+  scope: 'day' | 'job' | 'run';
+  unit: 'tokens' | 'cost';
+  amount: number;
+  /** Where the owner changes it: in config.yaml, or null for the job's own budget. */
+  setting: string | null;
+}
+
+export interface Overrun extends Limit {
+  spent: number;
+}
+
+const UNITS = ['tokens', 'cost'] as const;
+
+export function dayLimits(settings: BudgetSettings): Limit[] {
+  return UNITS.flatMap((unit) => limit('day', unit, settings, `daily_${unit}`));
+}
+
+/** The limits on one kind of turn, widest first, so that a spent day is told once and not job by job. */
+export function limitsOn(kind: TurnKind, settings: BudgetSettings, own?: JobBudget | null): Limit[] {
+  if (kind === 'chat') return [];
+  const job = UNITS.flatMap((unit) => limit('job', unit, settings, `job_daily_${unit}`, own?.[`daily_${unit}`]));
+  const run = UNITS.flatMap((unit) => limit('run', unit, settings, `run_${unit}`, own?.[`run_${unit}`]));
+  return [...dayLimits(settings), ...(kind === 'run' ? [...job, ...run] : kind === 'follow_up' ? run : [])];
+}
+
+function limit(
+  scope: Limit['scope'],
+  unit: Limit['unit'],
+  settings: BudgetSettings,
+  name: Exclude<keyof BudgetSettings, 'currency' | 'prices'>,
+  own?: number,
+): Limit[] {
+  const amount = own ?? settings[name];
+  return amount ? [{ scope, unit, amount, setting: own ? null : `budget.${name}` }] : [];
+}
+
+export function overrunOf(limit: Limit, { total_tokens, cost }: Spending): Overrun | undefined {
+  const spent = limit.unit === 'tokens' ? total_tokens : (cost ?? 0);
+  return spent >= limit.amount ? { ...limit, spent } : undefined;
+}
+
+/** The same for all work that one limit stops on one day. A limit that has been raised is a new one. */
+export function overrunKey({ scope, unit, amount }: Limit, day: string, turn: Pick<Turn, 'job_id' | 'source'>): string {
+  return ['budget', day, scope, scope === 'day' ? 'all' : (turn.job_id ?? turn.source), unit, amount].join('.');
+}
+
+const SCOPE_NAMES = { day: "Today's budget", job: "The job's budget for today", run: 'The budget for one run' };
+
+/** Why one piece of work stopped. */
+export function describeOverrun({ scope, unit, amount, spent }: Overrun, currency: string): string {
+  const figures =
+    unit === 'tokens'
+      ? `${formatCount(spent)} of ${formatCount(amount)} tokens`
+      : `${formatMoney(spent, currency)} of ${formatMoney(amount, currency)}`;
+  return `${SCOPE_NAMES[scope]} is used up: ${figures}.`;
+}
+
+/** The day's one message about a limit. `name` is the job's, or the follow-up's id. */
+export function overrunAlert(overrun: Overrun, currency: string, name: string, isJob: boolean): string {
+  const { scope, unit, setting } = overrun;
+  const cause = describeOverrun(overrun, currency);
+  const fix = setting
+    ? `To allow more, raise ${setting} in config.yaml and restart Belfry.`
+    : `To allow more: belfry cron edit ${shellWord(name)} --budget ${scope === 'run' ? 'run' : 'daily'}_${unit}=AMOUNT`;
+  if (scope === 'day') {
+    const effect =
+      'Until midnight, jobs, follow-up tasks, heartbeats and goals that need the model stop with no further message; ' +
+      'a task that falls due is marked as failed, and does not run later; a goal stays paused until /goal resume. ' +
+      'Reminders, scripts and your own chat go on. /usage shows where it went.';
+    return joined(`${cause} ${effect}`, fix);
+  }
+  if (!isJob) return joined(`Follow-up ${name} was stopped. ${cause}`, fix);
+  return joined(`Job "${name}" was stopped. ${cause} If that happens again today, there is no further message.`, fix);
+}
+
+/** A limit in money sees only the models that have a price. */
+export function unpricedWarning(definition: JobDefinition, settings: Settings): string | undefined {
+  const inMoney = limitsOn('run', settings.budget, definition.budget).some(({ unit }) => unit === 'cost');
+  if (definition.no_agent || !inMoney) return undefined;
+  const unpriced = modelsFor(settings, definition).find(({ name }) => !priceOf(settings.budget.prices, name));
+  return unpriced && `${unpriced.name} has no price in budget.prices, so limits in money do not count its calls.`;
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { isChat } from '../chats/chat-address';
+import { Instant, Slug } from '../fields';
+
+export const DESKTOP = 'desktop';
+export const NOWHERE = 'none';
+
+const WEBHOOK = 'webhook:';
+export const webhookTarget = (name: string): string => WEBHOOK + name;
+/** The name in a `webhook:<name>` target. */
+export const webhookOf = (target: string): string | undefined =>
+  target.startsWith(WEBHOOK) ? target.slice(WEBHOOK.length) : undefined;
+
+/** Quiet hours are for people. */
+export const keepsQuiet = (target: string): boolean => webhookOf(target) === undefined;
+
+export const Target = z
+  .string()
+  .refine(
+    (text) => isChat(text) || text === DESKTOP || text === NOWHERE || Slug.safeParse(webhookOf(text)).success,
+    'expected a chat (telegram:<chat id>, telegram:<chat id>:<topic id>, local:<name>), webhook:<name>, desktop or none',
+  );
+
+export const MessageKind = z.enum(['message', 'reply', 'command', 'reminder', 'result', 'alert', 'prompt']);
+export type MessageKind = z.infer<typeof MessageKind>;
+
+export const Delivery = z.object({
+  id: z.string(),
+  target: z.string(),
+  status: z.enum(['pending', 'delivered', 'failed']),
+  message_ids: z.array(z.string()).describe("The channel's receipt for each part"),
+  error: z.string().nullable().describe('Why it failed, or why it is still being tried'),
+  held_until: Instant.nullable().describe('When the quiet hours end that it waits for'),
+  delivered_at: Instant.nullable(),
+});
+export type Delivery = z.infer<typeof Delivery>;
+
+/** What a delivery says; all but `kind` and `text` may be left out. */
+export interface Content {
+  kind: MessageKind;
+  text: string;
+  title?: string;
+  /** Shown word for word, not as Markdown. */
+  plain?: boolean;
+  /** Its MEDIA lines have yet to become `files`, which only the host with the workspace can do. */
+  media?: boolean;
+  files?: string[];
+  /** If it goes out well after this instant, it says so. */
+  due_at?: Instant;
+  /** The message that it answers. */
+  reply_to?: string;
+  /** The prompt whose buttons it carries. */
+  prompt?: string;
+  /** An earlier delivery that it rewrites, in place of sending anything new. With no text, it only loses its buttons. */
+  replaces?: string;
+  /** What the chat's agent is to be told about it. */
+  notice?: { about: string; text: string; held?: boolean };
+  /** Made under `/memory private` or `off`, and so kept out of searches. */
+  private?: boolean;
+  /** It can wait for the end of the quiet hours. */
+  can_wait?: boolean;
+  /** What a webhook is sent. A result or an alert adds its text and files to `data`. */
+  event?: { type: string; timestamp: Instant; data: object };
+}
+
+/** All that a workflow knows of a delivery; the text stays in the store. */
+export interface DeliveryRef {
+  id: string;
+  target: string;
+  /** Set when only one host can send it. */
+  task_queue?: string;
+}
+
+export interface DeliveryOrder extends DeliveryRef {
+  /** Follow it with "Add to context" and "Dismiss". */
+  asks?: boolean;
+  /** Send nothing during quiet hours. */
+  keeps_quiet?: boolean;
+}

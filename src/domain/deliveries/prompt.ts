@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { Chat } from '../chats/chat-address';
+import { Instant, text } from '../fields';
+import type { DeliveryOrder } from './delivery';
+
+export const PromptKind = z.enum(['notice', 'approval', 'question', 'reminder']);
+export type PromptKind = z.infer<typeof PromptKind>;
+
+/** All are buttons but `answer`, which is typed. */
+export const Choice = z.enum(['accept', 'dismiss', 'approve', 'deny', 'answer', 'skip', 'done', 'snooze']);
+export type Choice = z.infer<typeof Choice>;
+
+/** A choice, or why none was made: time ran out, the chat moved on, or the prompt could not be sent. */
+export const Outcome = z.enum([...Choice.options, 'expired', 'withdrawn', 'unsent']);
+export type Outcome = z.infer<typeof Outcome>;
+
+/** A message with buttons, and a workflow that waits for the tap. */
+export const Prompt = z.object({
+  id: z.string(),
+  kind: PromptKind,
+  chat: Chat,
+  text: z.string(),
+  choices: z.array(z.object({ choice: Choice, label: z.string() })),
+  outcome: Outcome.nullable().describe('Null while it is open'),
+  answer: z.string().nullable().describe('What was typed in reply to a question'),
+  created_at: Instant,
+  expires_at: Instant,
+});
+export type Prompt = z.infer<typeof Prompt>;
+
+export const Reply = z.strictObject({ text: text(20_000) });
+
+export const Answer = z.object({
+  prompt: Prompt,
+  message: z.string().describe('The outcome in words'),
+  applied: z.boolean().describe('False for a second or late answer, which changes nothing'),
+});
+export type Answer = z.infer<typeof Answer>;
+
+export interface PromptRef {
+  id: string;
+  delivery: DeliveryOrder;
+  timeout_ms: number;
+}
+
+interface Wording {
+  /** Opens a button's data. */
+  scope: string;
+  choices: Prompt['choices'];
+  outcomes: Partial<Record<Outcome, string>>;
+}
+
+const WORDING: Record<PromptKind, Wording> = {
+  notice: {
+    scope: 'cron',
+    choices: [
+      { choice: 'accept', label: 'Add to context' },
+      { choice: 'dismiss', label: 'Dismiss' },
+    ],
+    outcomes: {
+      accept: 'Added to context.',
+      dismiss: 'Dismissed.',
+      expired: 'Expired without an answer.',
+      unsent: 'Added to context, because this question could not be sent.',
+    },
+  },
+  approval: {
+    scope: 'approval',
+    choices: [
+      { choice: 'approve', label: 'Approve' },
+      { choice: 'deny', label: 'Deny' },
+    ],
+    outcomes: {
+      approve: 'Approved.',
+      deny: 'Denied.',
+      expired: 'Denied: no answer came in time.',
+      withdrawn: 'Denied: the conversation moved on.',
+      unsent: 'Denied: this question could not be sent.',
+    },
+  },
+  question: {
+    scope: 'question',
+    choices: [{ choice: 'skip', label: 'Skip' }],
+    outcomes: {
+      answer: 'Answered.',
+      skip: 'Skipped.',
+      expired: 'No answer came in time.',
+      withdrawn: 'The work was stopped.',
+      unsent: 'This question could not be sent.',
+    },
+  },
+  reminder: {
+    scope: 'reminder',
+    choices: [
+      { choice: 'done', label: 'Done' },
+      { choice: 'snooze', label: 'Snooze' },
+    ],
+    outcomes: { done: 'Done.', snooze: 'Snoozed.' },
+  },
+};
+
+export const choicesOf = (kind: PromptKind): Prompt['choices'] => WORDING[kind].choices;
+
+export const describeOutcome = (kind: PromptKind, outcome: Outcome): string =>
+  WORDING[kind].outcomes[outcome] ?? 'Closed.';
+
+export function buttonsOf({ id, kind }: Pick<Prompt, 'id' | 'kind'>): { label: string; data: string }[] {
+  return choicesOf(kind).map(({ choice, label }) => ({ label, data: `${WORDING[kind].scope}:${choice}:${id}` }));
+}
+
+/** A tap's data need not come from any button that Belfry made. */
+export function readButton(data: string): { kind: PromptKind; choice: Choice; id: string } | undefined {
+  const [scope, word, id, ...extra] = data.split(':');
+  const kind = PromptKind.options.find((each) => WORDING[each].scope === scope);
+  const choice = kind && choicesOf(kind).find((each) => each.choice === word)?.choice;
+  return kind && choice && id && extra.length === 0 ? { kind, choice, id } : undefined;
+}

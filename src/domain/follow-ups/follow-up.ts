@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { Chat } from '../chats/chat-address';
+import { Delivery } from '../deliveries/delivery';
+import { Duration, Instant, text, Zone } from '../fields';
+import { deriveId } from '../ids';
+import { PageQuery } from '../page';
+import { excerpt } from '../text';
+import { durationMs } from '../time/duration';
+import { formatInstant } from '../time/zone';
+import { isAllowRule } from '../turns/allow-rules';
+import type { Rights } from '../turns/turn';
+import { NewUntil, Until } from './until';
+import { describeUntil } from './until-text';
+
+const MAX_FOLLOW_UP_LENGTH = 20_000;
+export const AllowRules = z
+  .array(
+    z
+      .string()
+      .max(2000)
+      .refine(isAllowRule, 'expected a rule such as "shell:git status", "write:~/notes" or "mcp:NAME"'),
+  )
+  .max(50);
+
+export const Approvals = z
+  .enum(['refuse', 'ask'])
+  .describe('With `ask`, a gated call or a question goes to the chat, and the work waits for the answer');
+
+export const DEFAULT_SENDS = 10;
+
+const Repeat = z.strictObject({
+  every: Duration,
+  times: z.int().min(2).max(100).describe(`The most sends, the first included. Default: ${DEFAULT_SENDS}`),
+});
+
+const When = text(200).describe('A time, such as "in 2 hours", "Friday at 9" or an ISO instant');
+
+export const NewFollowUp = z
+  .strictObject({
+    when: When.optional(),
+    until: NewUntil.optional().describe('Wait for this, from `when` or else from now'),
+    task: text(MAX_FOLLOW_UP_LENGTH).optional().describe('What the agent is to do then'),
+    reminder: text(MAX_FOLLOW_UP_LENGTH).optional().describe('Text to send word for word, with no model'),
+    chat: Chat.optional().describe('Default: the `default_chat` setting'),
+    timezone: Zone.optional().describe('The zone to read `when` in. Default: the `timezone` setting'),
+    allow: AllowRules.optional().describe('Gated calls that this task may make'),
+    approvals: Approvals.optional(),
+    repeat: Repeat.partial({ times: true }).optional().describe('Send a reminder again until Done is tapped'),
+  })
+  .refine(({ task, reminder }) => !task !== !reminder, 'give either task or reminder, not both')
+  .refine(({ when, until }) => when || until, { path: ['when'], error: 'expected a time, unless until is given' })
+  .refine(({ task, repeat }) => !task || !repeat, 'only a reminder can repeat; for recurring work, create a job')
+  .refine(({ reminder, approvals }) => !reminder || approvals !== 'ask', 'only a task can ask for approvals');
+export type NewFollowUp = z.infer<typeof NewFollowUp>;
+
+export const FollowUpPatch = z
+  .strictObject({ when: When, task: text(MAX_FOLLOW_UP_LENGTH), reminder: text(MAX_FOLLOW_UP_LENGTH) })
+  .partial()
+  .refine(({ when, task, reminder }) => when || task || reminder, 'give when, or new words as task or reminder');
+export type FollowUpPatch = z.infer<typeof FollowUpPatch>;
+
+export const FollowUpStatus = z.enum(['waiting', 'running', 'done', 'failed', 'cancelled']);
+export type FollowUpStatus = z.infer<typeof FollowUpStatus>;
+
+export const FollowUpQuery = PageQuery.extend({
+  status: z
+    .enum([...FollowUpStatus.options, 'open'])
+    .optional()
+    .describe('`open` is waiting or running. Open ones come soonest first, others newest first'),
+  chat: Chat.optional(),
+});
+export type FollowUpQuery = z.infer<typeof FollowUpQuery>;
+
+export const FollowUp = z.object({
+  id: z.string(),
+  kind: z.enum(['task', 'reminder']),
+  task: z.string().nullable(),
+  reminder: z.string().nullable(),
+  chat: Chat,
+  due_at: Instant.describe('With `until`, when the checks begin. For a reminder that comes again, its next send'),
+  timezone: z.string(),
+  status: FollowUpStatus,
+  late: z.boolean(),
+  allow: z.array(z.string()),
+  approvals: Approvals,
+  until: Until.nullable(),
+  checks: z.int().describe('How often `until` has been checked'),
+  checked_at: Instant.nullable(),
+  check_output: z.string().nullable().describe('What the last check saw'),
+  repeat: Repeat.nullable(),
+  sends: z.int().describe('How often a reminder has been sent'),
+  result: z.string().nullable(),
+  error: z.string().nullable(),
+  deliveries: z.array(Delivery),
+  created_by: z.enum(['owner', 'agent']),
+  created_at: Instant,
+  finished_at: Instant.nullable(),
+  temporal_url: z.string().nullable(),
+});
+export type FollowUp = z.infer<typeof FollowUp>;
+
+/** A follow-up as its workflow receives it. */
+export interface FollowUpPlan
+  extends Pick<FollowUp, 'id' | 'kind' | 'chat' | 'due_at' | 'timezone' | 'created_by' | 'until' | 'repeat'> {
+  text: string;
+  rights: Rights;
+  /** Where the command of `until` runs. */
+  host_queue: string;
+}
+
+export function describeFollowUp(followUp: FollowUp): string {
+  const { id, kind, task, reminder, due_at, timezone, until, repeat, sends } = followUp;
+  const after = (delayMs: number): string => formatInstant(Date.parse(due_at) + delayMs, timezone);
+  const when = until && sends === 0 ? `when ${describeUntil(until)}, by ${after(durationMs(until.timeout))}` : after(0);
+  const again = repeat ? `, then every ${repeat.every} until Done` : '';
+  return `${kind} ${id} for ${when}${again}: ${excerpt(task ?? reminder ?? '')}`;
+}
+
+/** Each send of a reminder has buttons of its own. */
+export const reminderPromptId = (id: string, send: number): string => deriveId('reminder', `${id}/${send}`);
+
+/** Put in words outside the workflow, whose replay must not depend on the zone data of the day. */
+export interface Due {
+  at: Instant;
+  in_words: string;
+}
+
+export const dueOf = (at: Instant, zone: string): Due => ({ at, in_words: formatInstant(Date.parse(at), zone) });

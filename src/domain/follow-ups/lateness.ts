@@ -1,0 +1,11 @@
+import { MINUTE, SECOND } from '../time/duration';
+import { formatInstant } from '../time/zone';
+
+/** Work is late if it fell due while Belfry was down, or if anything else has held it up for a minute. */
+export function isLate(dueMs: number, nowMs: number, upSinceMs: number): boolean {
+  return nowMs - dueMs > (dueMs < upSinceMs ? SECOND : MINUTE);
+}
+
+export function markLate(text: string, dueMs: number, zone: string): string {
+  return `${text}\n\n(Late: this was due ${formatInstant(dueMs, zone)}.)`;
+}

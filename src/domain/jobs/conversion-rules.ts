@@ -1,0 +1,49 @@
+import type { RecordedRun, ScriptMode } from '../costs/advice';
+import { verdictOn } from '../costs/advice-rules';
+import { conflict } from '../errors';
+import { joined } from '../turns/entry';
+import type { StoredConversion, Work } from './conversion';
+import type { JobDefinition } from './job';
+import { shellWord } from './job-alerts';
+
+const GATHERED = 'A script has gathered what you need. Answer from its output.';
+
+export const workOf = ({ prompt, script, no_agent, tools }: Work): Work => ({ prompt, script, no_agent, tools });
+
+export function convertedWork({ definition, mode, script }: StoredConversion): Work {
+  if (mode === 'script-only') return { ...definition, script, no_agent: true };
+  return { prompt: joined(definition.prompt, GATHERED), script, no_agent: false, tools: [] };
+}
+
+/** An owner who asks for a draft needs only one run, and may overrule the advice by naming a mode. */
+export function modeFor(job: JobDefinition, runs: RecordedRun[], wanted?: ScriptMode): ScriptMode {
+  const { name, no_agent } = job;
+  if (no_agent) throw conflict(`Job "${name}" is a script already.`);
+  if (runs.length === 0) {
+    throw conflict(`Job "${name}" has no successful run to draft from. First: belfry cron run ${shellWord(name)}`);
+  }
+  if (wanted === 'script-only' && job.context_from.length > 0) {
+    throw conflict(`Job "${name}" has context_from, which only a model can read. Choose script-plus-call.`);
+  }
+  const { mode, evidence } = verdictOn(job, runs, 1);
+  const chosen = wanted ?? mode;
+  if (chosen) return chosen;
+  throw conflict(
+    `Job "${name}" is best left alone. ${evidence.join(' ')} To convert it anyway, give a mode: script-only or script-plus-call.`,
+  );
+}
+
+/** A draft stands for the job as it was. One that has been switched to already is no obstacle. */
+export function assertUnchanged(job: JobDefinition, conversion: StoredConversion): void {
+  const fitting = [conversion.definition, convertedWork(conversion)].map((work) => JSON.stringify(workOf(work)));
+  if (fitting.includes(JSON.stringify(workOf(job)))) return;
+  throw conflict(
+    `Job "${job.name}" has changed since this draft. Ask for a new one: belfry cron convert ${shellWord(job.name)}`,
+  );
+}
+
+/** The id keeps it apart from the owner's scripts and from other drafts. */
+export function scriptNameOf(jobName: string, conversionId: string, extension: string): string {
+  const words = jobName.toLowerCase().match(/[a-z0-9]+/g) ?? ['job'];
+  return `${words.join('-').slice(0, 40)}.${conversionId}.${extension}`;
+}

@@ -1,0 +1,137 @@
+import { unpricedWarning } from '../costs/budget-rules';
+import { DESKTOP, NOWHERE } from '../deliveries/delivery';
+import { readNotifyMode } from '../deliveries/notice';
+import { invalid } from '../errors';
+import { isId } from '../ids';
+import { modelsFor } from '../models/model-choice';
+import { isMalformedEffort } from '../models/reasoning';
+import type { Settings } from '../settings';
+import { excerpt } from '../text';
+import type { Schedule } from '../time/schedule';
+import { TOOL_NAMES } from '../turns/tool-labels';
+import { type Inheritance, inherit, type Rights } from '../turns/turn';
+import type { JobDefinition } from './job';
+import { whyOffline } from './wake-gate';
+
+export const INHERIT = 'inherit';
+
+export function defaultDefinition(
+  origin: string,
+  inherits: Inheritance,
+  settings: Settings,
+): Omit<JobDefinition, 'name'> {
+  return {
+    schedule: null,
+    after: null,
+    timezone: settings.timezone,
+    repeat: null,
+    prompt: null,
+    script: null,
+    no_agent: false,
+    monitor: null,
+    context_from: [],
+    gates: [],
+    gate_tries: 3,
+    deliver: [origin],
+    urgent: false,
+    model: inherits.model,
+    provider: inherits.provider,
+    reasoning_effort: null,
+    notify_session: INHERIT,
+    allow_silence: false,
+    overlap: 'skip',
+    catch_up: 'once',
+    timeout: null,
+    budget: null,
+    tools: null,
+    skills: [],
+    workdir: null,
+    allow: [],
+    approvals: 'refuse',
+    secrets: [],
+    rerun_interrupted: false,
+    ...inherits.switches,
+  };
+}
+
+export function checkedDefinition(
+  definition: JobDefinition,
+  timing: Schedule | null,
+  { hooks }: Settings,
+): JobDefinition {
+  const { name, prompt, script, no_agent, skills, deliver, notify_session } = definition;
+  if (isId('job', name) || isId('run', name)) throw invalid(`The name "${name}" looks like an id. Choose another.`);
+  const hasHook = Object.values(hooks).some(({ job }) => job?.trim().toLowerCase() === name.toLowerCase());
+  if (!timing && !definition.after && !hasHook)
+    throw invalid(
+      'A job needs a schedule, or another job to run after. Without either, a hook in config.yaml must name it.',
+    );
+  if (!timing && definition.repeat !== null)
+    throw invalid('repeat counts the runs of a schedule. Give one, or clear repeat.');
+  if (no_agent && definition.context_from.length > 0)
+    throw invalid('context_from goes to the prompt, and a job with no_agent has none. Drop one of the two.');
+  const offline = whyOffline(definition.monitor, definition.internet);
+  if (offline) throw invalid(offline);
+  if (no_agent && !script) throw invalid('no_agent delivers the output of a script, so the job needs a script.');
+  if (!no_agent && !prompt && skills.length === 0) {
+    throw invalid(
+      script
+        ? 'Give a prompt for the output of the script, or set no_agent.'
+        : 'A job needs a prompt, or a script with no_agent.',
+    );
+  }
+  if (deliver.includes(NOWHERE) && deliver.some((target) => target !== NOWHERE)) {
+    throw invalid(`deliver cannot be both none and a chat or ${DESKTOP}. Choose one.`);
+  }
+  const notify = readNotifyMode(notify_session);
+  return {
+    ...definition,
+    // "In 30m" would mean another instant each time that it was read.
+    schedule: timing?.kind === 'once' ? new Date(timing.at_ms).toISOString() : definition.schedule,
+    deliver: deliver.length > 0 ? [...new Set(deliver)] : [NOWHERE],
+    notify_session: notify.warning ? notify_session : notify.mode,
+  };
+}
+
+export function notifyModeOf({ notify_session }: JobDefinition, settings: Settings): ReturnType<typeof readNotifyMode> {
+  return readNotifyMode(notify_session === INHERIT ? settings.cron.notify_session : notify_session);
+}
+
+/** What is stored but cannot be used as it is. */
+export function warningsOf(definition: JobDefinition, settings: Settings): string[] {
+  const { reasoning_effort: effort, no_agent } = definition;
+  return [
+    notifyModeOf(definition, settings).warning,
+    unpricedWarning(definition, settings),
+    !no_agent &&
+      isMalformedEffort(effort) &&
+      `reasoning_effort ${excerpt(JSON.stringify(effort), 40)} is not a level, so it is ignored.`,
+    !no_agent &&
+      modelsFor(settings, definition).length === 0 &&
+      `${whyNoModel(definition)}, so its runs will fail. Run: belfry init`,
+    unknownTools(definition),
+  ].filter((warning) => typeof warning === 'string');
+}
+
+export const whyNoModel = ({ provider }: JobDefinition): string =>
+  provider ? `No model is set up for its provider, ${provider}` : 'No model is set up';
+
+export function unknownTools({ tools, no_agent }: JobDefinition): string | undefined {
+  const unknown = tools?.filter((name) => !TOOL_NAMES.includes(name)) ?? [];
+  if (no_agent || unknown.length === 0) return undefined;
+  return `There is no tool ${unknown.join(' or ')}, so its runs go without. The tools are: ${TOOL_NAMES.join(', ')}.`;
+}
+
+export const targetsOf = ({ deliver }: JobDefinition): string[] => deliver.filter((target) => target !== NOWHERE);
+
+export function rightsOf(definition: JobDefinition): Rights {
+  const { model, provider, internet, memory, reasoning_effort, tools, allow, approvals, workdir } = definition;
+  return {
+    ...inherit({ model, provider, switches: { internet, memory } }),
+    reasoning_effort,
+    tools,
+    allow,
+    approvals,
+    workdir,
+  };
+}

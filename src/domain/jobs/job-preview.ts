@@ -1,0 +1,42 @@
+import { ALL_ON } from '../chats/switches';
+import { BelfryError } from '../errors';
+import type { Settings } from '../settings';
+import type { JobDefinition, StoredJob } from './job';
+import { defaultDefinition } from './job-definition';
+import { type JobPast, newJob } from './job-rules';
+
+/** A validated `NewJob`, or a definition from a file, whose reasoning effort may be malformed. */
+export type JobDraft = Partial<JobDefinition> & Pick<JobDefinition, 'name'> & { paused?: boolean; past?: JobPast };
+
+/** All that a plan for many jobs may know of this Belfry. */
+export interface Here {
+  now: number;
+  settings: Settings;
+  jobs: StoredJob[];
+  whyUnreachable(target: string): string | undefined;
+}
+
+const NOTHING_INHERITED = { model: null, provider: null, switches: ALL_ON };
+
+/** What a job that is made outside any chat starts from. */
+export const ownersDefaults = (settings: Settings): Omit<JobDefinition, 'name'> =>
+  defaultDefinition(settings.default_chat, NOTHING_INHERITED, settings);
+
+/** The job that a draft would become. Throws what creating it would, but for the rules about other jobs. */
+export function previewJob(
+  { paused = false, past, ...given }: JobDraft,
+  { now, settings }: Pick<Here, 'now' | 'settings'>,
+): StoredJob {
+  const made = { id: '', origin: settings.default_chat, inherits: NOTHING_INHERITED, paused, past };
+  return newJob(given, { ...made, created_by: 'owner' }, now, settings);
+}
+
+/** A refusal as a value, for work in which one bad item must not stop the rest. */
+export function orRefusal<Value>(work: () => Value): Value | BelfryError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof BelfryError) return error;
+    throw error;
+  }
+}

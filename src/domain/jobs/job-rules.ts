@@ -1,0 +1,118 @@
+import { conflict, invalid } from '../errors';
+import { dueOf } from '../follow-ups/follow-up';
+import type { Settings } from '../settings';
+import { durationMs, formatDuration } from '../time/duration';
+import { readSchedule, type Schedule } from '../time/schedule';
+import { nextSlot, shortestGapMs } from '../time/slots';
+import type { Inheritance } from '../turns/turn';
+import type { JobChange, JobClock, JobDefinition, StoredJob } from './job';
+import { checkedDefinition, defaultDefinition } from './job-definition';
+
+type Given = Partial<JobDefinition> & Pick<JobDefinition, 'name'>;
+
+export interface JobOrigin extends Pick<StoredJob, 'id' | 'origin' | 'created_by'> {
+  inherits: Inheritance;
+  paused: boolean;
+  past?: JobPast;
+}
+
+/** How far a job had come elsewhere, if it is brought in from a file. */
+export interface JobPast {
+  /** Any one slot of an interval, so that it keeps its beat. */
+  slot_ms?: number;
+  runs_started?: number;
+  completed?: boolean;
+}
+
+const withoutUndefined = <T extends object>(fields: T): T =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+
+function readTiming({ schedule, timezone }: JobDefinition, nowMs: number, settings: Settings): Schedule | null {
+  if (schedule === null) return null;
+  const timing = readSchedule(schedule, { now: nowMs, zone: timezone });
+  if (nextSlot(timing, nowMs) === undefined) throw invalid(`"${schedule}" is in the past. Give a later time.`);
+  const gapMs = shortestGapMs(timing);
+  const floor = settings.cron.min_interval;
+  if (gapMs < durationMs(floor)) {
+    throw invalid(
+      `"${schedule}" fires ${formatDuration(gapMs)} apart, and the floor is ${floor}. Slow it, or lower cron.min_interval.`,
+    );
+  }
+  return timing;
+}
+
+/** Puts a job on its first slot after an instant, or completes it if there is none left. */
+export function scheduledAfter(job: StoredJob, afterMs: number): StoredJob {
+  if (!job.timing) return { ...job, state: 'scheduled', next_run_at: null };
+  const { repeat } = job.definition;
+  const slotMs = repeat !== null && job.runs_started >= repeat ? undefined : nextSlot(job.timing, afterMs);
+  if (slotMs === undefined) return { ...job, state: 'completed', next_run_at: null };
+  return { ...job, state: 'scheduled', next_run_at: new Date(slotMs).toISOString() };
+}
+
+export function clockOf({ next_run_at, definition, runs_started }: StoredJob): JobClock {
+  return { next: next_run_at ? dueOf(next_run_at, definition.timezone) : null, runs_started };
+}
+
+const paused = (job: StoredJob): StoredJob => ({ ...job, state: 'paused', next_run_at: null });
+
+export function newJob(given: Given, made: JobOrigin, nowMs: number, settings: Settings): StoredJob {
+  const fields = { ...defaultDefinition(made.origin, made.inherits, settings), ...withoutUndefined(given) };
+  const { slot_ms, runs_started = 0, completed } = made.past ?? {};
+  // The time of a completed job may well lie in the past.
+  const timing = readTiming(fields, completed ? 0 : nowMs, settings);
+  if (timing?.kind === 'interval') timing.anchor_ms = slot_ms === undefined ? nowMs : slot_ms - timing.every_ms;
+  const job: StoredJob = {
+    id: made.id,
+    origin: made.origin,
+    created_by: made.created_by,
+    created_at: new Date(nowMs).toISOString(),
+    definition: checkedDefinition(fields, timing, settings),
+    timing,
+    state: 'scheduled',
+    next_run_at: null,
+    runs_started,
+    failure: null,
+  };
+  if (completed) return { ...job, state: 'completed' };
+  return made.paused ? paused(job) : scheduledAfter(job, nowMs);
+}
+
+function edited(job: StoredJob, patch: Partial<JobDefinition>, nowMs: number, settings: Settings): StoredJob {
+  const before = job.definition;
+  const fields = { ...before, ...withoutUndefined(patch) };
+  const rescheduled = fields.schedule !== before.schedule;
+  const timing = rescheduled
+    ? readTiming(fields, nowMs, settings)
+    : job.timing && { ...job.timing, zone: fields.timezone };
+  const after = { ...job, definition: checkedDefinition(fields, timing, settings), timing };
+  const timeChanged = rescheduled || fields.timezone !== before.timezone || fields.repeat !== before.repeat;
+  if (!timeChanged || job.state === 'paused') return after;
+  // A new schedule revives a job that had used up its count.
+  return scheduledAfter(rescheduled && job.state === 'completed' ? { ...after, runs_started: 0 } : after, nowMs);
+}
+
+export function changedJob(
+  job: StoredJob,
+  change: Exclude<JobChange, { kind: 'remove' }>,
+  nowMs: number,
+  settings: Settings,
+): StoredJob {
+  if (change.kind === 'edit') return edited(job, change.patch, nowMs, settings);
+  if (job.state === 'completed') {
+    throw conflict(`Job "${job.definition.name}" has completed. Give it a new schedule, or a higher repeat count.`);
+  }
+  if (change.kind === 'pause') return paused(job);
+  return job.state === 'paused' ? resumed(job, nowMs) : job;
+}
+
+/** A job with no slot left would complete without a word, and without the run that its owner expects. */
+function resumed(job: StoredJob, nowMs: number): StoredJob {
+  const after = scheduledAfter(job, nowMs);
+  if (after.state === 'scheduled') return after;
+  const [why, fix] =
+    job.timing?.kind === 'once' && job.timing.at_ms <= nowMs
+      ? ['its time has passed', 'a new schedule']
+      : ['its repeat count is used up', 'a higher one'];
+  throw conflict(`Job "${job.definition.name}" cannot resume: ${why}. Give it ${fix} first, or run it now.`);
+}

@@ -1,0 +1,29 @@
+import { excerpt } from '../text';
+import { describeSchedule, type Schedule } from '../time/schedule';
+import { formatInstant } from '../time/zone';
+import type { Job } from './job';
+import type { Run } from './run';
+
+export function describeTiming(timing: Schedule | null, after: string | null): string {
+  if (!timing) return after ? `After "${after}" succeeds` : 'When its hook is called';
+  return after ? `${describeSchedule(timing)}, and after "${after}" succeeds` : describeSchedule(timing);
+}
+
+/** One line, from the stored job. */
+export function describeJob({ id, name, description, state, next_run_at, timezone, last_status }: Job): string {
+  const next = next_run_at ? `next ${formatInstant(Date.parse(next_run_at), timezone)}` : state;
+  const failing =
+    last_status === 'failed' || last_status === 'interrupted'
+      ? `; its last run ${last_status === 'failed' ? 'failed' : 'was interrupted'}`
+      : '';
+  return `"${name}" (${id}): ${description}; ${next}${failing}`;
+}
+
+export function describeNextTimes({ next_times, timezone }: Job): string {
+  return next_times.map((at) => `  ${formatInstant(Date.parse(at), timezone)}`).join('\n');
+}
+
+export function describeRun({ id, slot, status, late, error, reason }: Run, zone: string): string {
+  const why = error ?? reason;
+  return `${formatInstant(Date.parse(slot), zone)}: ${status}${late ? ', late' : ''} (${id})${why ? `: ${excerpt(why)}` : ''}`;
+}

@@ -1,0 +1,34 @@
+// What the owner has entrusted to stored work. The agent gets none of it by editing or starting that work unasked.
+import { isLocalChat, telegramAddress } from '../chats/chat-address';
+import type { Switches } from '../chats/switches';
+import { DESKTOP, NOWHERE, webhookOf } from '../deliveries/delivery';
+import type { Settings } from '../settings';
+import type { JobDefinition } from './job';
+import { isUrlMonitor } from './wake-gate';
+
+export function powersOf({ script, monitor, gates, allow, approvals, deliver }: JobDefinition): string[] {
+  return [
+    script && `the script ${script}`,
+    monitor && !isUrlMonitor(monitor) && `the monitor ${monitor}`,
+    gates.length > 0 && `the gates ${gates.join(', ')}`,
+    allow.length > 0 && `the grants ${allow.join(', ')}`,
+    approvals === 'ask' && 'the right to ask for approvals',
+    ...deliver.filter(webhookOf).map((target) => `the target ${target}`),
+  ].filter((power) => typeof power === 'string');
+}
+
+const OPENNESS = { off: 0, private: 1, on: 2 };
+
+/** The switches of some work that are more open than those of the turn that wants to change it. */
+export function widerSwitches(work: Switches, turn: Switches): string[] {
+  return (['internet', 'memory'] as const)
+    .filter((name) => OPENNESS[work[name]] > OPENNESS[turn[name]])
+    .map((name) => `${name} ${work[name]}`);
+}
+
+/** Whether a target may reach someone other than the owner and whoever is in `chat`. */
+export function isForeignTarget(target: string, chat: string, { default_chat, telegram }: Settings): boolean {
+  if (isLocalChat(target) || [DESKTOP, NOWHERE, default_chat].includes(target)) return false;
+  const chatId = telegramAddress(target)?.chatId;
+  return !chatId || ![telegramAddress(chat)?.chatId, ...telegram.allowed_users].includes(chatId);
+}

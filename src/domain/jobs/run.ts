@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { Delivery } from '../deliveries/delivery';
+import { Instant } from '../fields';
+
+export const RunStatus = z.enum(['queued', 'running', 'succeeded', 'failed', 'interrupted', 'skipped', 'cancelled']);
+export type RunStatus = z.infer<typeof RunStatus>;
+
+export const isOver = (status: RunStatus): boolean => status !== 'queued' && status !== 'running';
+
+export const Usage = z.object({
+  calls: z.int(),
+  input_tokens: z.int(),
+  cached_tokens: z.int(),
+  output_tokens: z.int(),
+  reasoning_tokens: z.int(),
+  total_tokens: z.int(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Run = z.object({
+  id: z.string(),
+  job_id: z.string(),
+  job_name: z.string(),
+  trigger: z.enum(['schedule', 'manual', 'after', 'hook', 'dry_run']),
+  after_run: z.string().nullable().describe('The run whose success started this one'),
+  slot: Instant.describe('When it was due, or asked for'),
+  status: RunStatus.describe('Of the work alone: each delivery has its own'),
+  late: z.boolean(),
+  output: z.string().nullable(),
+  error: z.string().nullable(),
+  reason: z.string().nullable().describe('Why it was skipped, or why nothing was delivered'),
+  warnings: z.array(z.string()),
+  model: z.string().nullable().describe('The one that answered'),
+  reasoning_effort: z.string().nullable().describe('The level that was used'),
+  reasoning_source: z.enum(['job', 'chat', 'override', 'default']).nullable(),
+  usage: Usage,
+  deliveries: z.array(Delivery),
+  started_at: Instant.nullable(),
+  finished_at: Instant.nullable(),
+  temporal_url: z.string().nullable(),
+});
+export type Run = z.infer<typeof Run>;
+
+export const Step = z.object({
+  kind: z.enum(['model', 'tool']),
+  name: z.string().describe("The model's or the tool's"),
+  input: z.string().nullable().describe("A tool's arguments"),
+  output: z.string(),
+  finished_at: Instant,
+  duration_ms: z.number(),
+  input_tokens: z.int().nullable(),
+  output_tokens: z.int().nullable(),
+});
+export type Step = z.infer<typeof Step>;
+
+export const RunDetail = Run.extend({
+  script_output: z.string().nullable(),
+  prompt: z.string().nullable().describe('As the model got it'),
+  steps: z.array(Step),
+});
+export type RunDetail = z.infer<typeof RunDetail>;
+
+/** A job's order to run once. */
+export interface RunOrder extends Pick<Run, 'id' | 'job_id' | 'job_name' | 'trigger' | 'slot' | 'late'> {
+  workflow_id: string;
+  after_run?: string;
+}
+
+export interface QueuedRun extends RunOrder {
+  started?: boolean;
+}
+
+export type RunOutcome =
+  | { status: 'succeeded' }
+  | { status: 'cancelled' }
+  | { status: 'skipped'; reason: string }
+  | { status: 'failed' | 'interrupted'; error: string; over_budget?: boolean };

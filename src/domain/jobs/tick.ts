@@ -1,0 +1,44 @@
+import { isLate } from '../follow-ups/lateness';
+import { latestSlot } from '../time/slots';
+import { formatInstant } from '../time/zone';
+import type { StoredJob } from './job';
+import { scheduledAfter } from './job-rules';
+
+export const MAX_QUEUED_RUNS = 10;
+
+export interface TickFacts {
+  slotMs: number;
+  nowMs: number;
+  upSinceMs: number;
+  /** Runs of this job that are going or queued. */
+  open: number;
+}
+
+export interface Tick {
+  run?: { slotMs: number; late: boolean };
+  skips: { slotMs: number; reason: string }[];
+  /** The job afterwards. */
+  job: StoredJob;
+}
+
+function overlapReason({ definition }: StoredJob, open: number): string | undefined {
+  if (open > 0 && definition.overlap === 'skip') return 'overlap: the run before it was still going';
+  return open > MAX_QUEUED_RUNS ? `overlap: ${MAX_QUEUED_RUNS} runs were already queued` : undefined;
+}
+
+/** What to do when a slot has come. However many were missed, at most the newest runs. */
+export function decideTick(job: StoredJob, { slotMs, nowMs, upSinceMs, open }: TickFacts): Tick {
+  const newestMs = (job.timing && latestSlot(job.timing, slotMs, nowMs)) ?? slotMs;
+  const skips: Tick['skips'] = [];
+  if (newestMs > slotMs) {
+    const until = formatInstant(newestMs, job.definition.timezone);
+    skips.push({ slotMs, reason: `missed: Belfry was down for this slot and any others before ${until}` });
+  }
+  const overdue = isLate(newestMs, nowMs, upSinceMs);
+  const catchesUp = job.definition.catch_up === 'once';
+  const reason = overdue && !catchesUp ? 'missed: Belfry was down, and catch_up is skip' : overlapReason(job, open);
+  if (reason) return { skips: [...skips, { slotMs: newestMs, reason }], job: scheduledAfter(job, newestMs) };
+  const late = overdue || (catchesUp && isLate(slotMs, nowMs, upSinceMs));
+  const counted = { ...job, runs_started: job.runs_started + 1 };
+  return { run: { slotMs: newestMs, late }, skips, job: scheduledAfter(counted, newestMs) };
+}

@@ -1,0 +1,22 @@
+import { Worker } from '@temporalio/worker';
+import { globalHandlers } from '@temporalio/worker/lib/workflow/vm-shared';
+
+/**
+ * Temporal's worker, with the same sandbox, less three things that suit long or untrusted workflow code. Belfry's
+ * only decides what comes next. This leans on the SDK's inside, which is why its minor version is pinned.
+ */
+export class LeanWorker extends Worker {
+  protected static override createWorkflowCreator(
+    ...[bundle, options, logger]: Parameters<typeof Worker.createWorkflowCreator>
+  ): ReturnType<typeof Worker.createWorkflowCreator> {
+    // No stack trace of every promise, whose only use is the Call Stack tab of the Web UI.
+    globalHandlers.installed = true;
+    const lean = {
+      // No thread of its own, which would load the SDK again and copy every message.
+      debugMode: true,
+      // No watchdog, which starts a thread for each call into the sandbox, and takes a frozen process for a deadlock.
+      isolateExecutionTimeoutMs: undefined as never,
+    };
+    return Worker.createWorkflowCreator(bundle, { ...options, ...lean }, logger);
+  }
+}

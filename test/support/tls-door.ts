@@ -1,0 +1,62 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { connect, createSecureServer, type Http2Session, type ServerHttp2Stream } from 'node:http2';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+
+export const SERVER_NAME = 'temporal.test';
+const UNAUTHENTICATED = '16';
+
+/** Writes ca, server and client, each as .pem and .key. */
+function makeCertificates(folder: string) {
+  const make = (name: string, ...more: string[]) => {
+    const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:prime256v1', '-nodes', '-keyout', `${name}.key`];
+    const args = ['req', '-x509', ...key, '-subj', `/CN=${name}`, '-out', `${name}.pem`, ...more];
+    execFileSync('openssl', args, { cwd: folder, stdio: 'pipe' });
+  };
+  const signed = ['-CA', 'ca.pem', '-CAkey', 'ca.key', '-addext', 'basicConstraints=critical,CA:FALSE'];
+  make('ca');
+  make('server', ...signed, '-addext', `subjectAltName=DNS:${SERVER_NAME}`);
+  make('client', ...signed);
+}
+
+/** Passes calls on to a real Temporal server, over TLS, from clients that have a signed certificate or the API key. */
+export async function startTlsDoor(folder: string, temporalAddress: string, apiKey: string) {
+  makeCertificates(folder);
+  const [ca, cert, key] = ['ca.pem', 'server.pem', 'server.key'].map((name) => readFileSync(join(folder, name)));
+  const server = createSecureServer({ ca, cert, key, requestCert: true, rejectUnauthorized: false });
+  const sessions: Http2Session[] = [];
+  const ignore = () => {};
+
+  server.on('session', (session) => {
+    const upstream = connect(`http://${temporalAddress}`).on('error', ignore);
+    const hasCertificate = (session.socket as any).authorized;
+    sessions.push(session.on('error', ignore), upstream);
+    session.on('stream', (stream: ServerHttp2Stream, { authorization, ...headers }) => {
+      stream.on('error', ignore);
+      if (!hasCertificate && authorization !== `Bearer ${apiKey}`) {
+        const refusal = { 'grpc-status': UNAUTHENTICATED, 'grpc-message': 'Request unauthorized.' };
+        return stream.respond({ 'content-type': 'application/grpc', ...refusal }, { endStream: true });
+      }
+      const call = upstream.request({ ...headers, ':scheme': 'http' }).on('error', ignore);
+      let trailers = {};
+      call.on('trailers', (given) => (trailers = given));
+      call.on('response', (answer) => {
+        if (stream.destroyed) return;
+        if ('grpc-status' in answer) return stream.respond(answer, { endStream: true });
+        stream.respond(answer, { waitForTrailers: true });
+        call.pipe(stream.on('wantTrailers', () => stream.sendTrailers(trailers)));
+      });
+      stream.on('close', () => call.destroy()).pipe(call);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    address: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close() {
+      for (const session of sessions) session.destroy();
+      server.close();
+    },
+  };
+}
