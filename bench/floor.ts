@@ -1,17 +1,18 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { Client, Connection } from '@temporalio/client';
-import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { DefaultLogger, NativeConnection, Runtime } from '@temporalio/worker';
 import { Api } from 'grammy';
 import { startEmbedded } from '../src/embedded';
 import { homeAt } from '../src/home/home';
 import { loadConfig } from '../src/home/load-config';
+import { LeanWorker } from '../src/lean-worker';
 import { freePorts } from '../test/support/waiting';
 import type { FloorActivities } from './floor-workflow';
 import { remind } from './measures';
 import { Stage } from './stage';
 import { type Spread, spreadOf } from './stats';
 
-/** The least that a reminder can cost: one timer and one activity, on the same server with the same settings. */
+/** The least that a reminder can cost: one timer and one activity, on the same kind of worker and server. */
 export async function measureFloor(folder: string): Promise<Spread> {
   const home = homeAt(folder);
   const [port, ui_port] = await freePorts(2);
@@ -26,7 +27,7 @@ export async function measureFloor(folder: string): Promise<Spread> {
     const taskQueue = 'floor';
     const connection = await NativeConnection.connect({ address });
     const workflowsPath = require.resolve('./floor-workflow');
-    const worker = await Worker.create({ connection, taskQueue, activities, workflowsPath });
+    const worker = await LeanWorker.create({ connection, taskQueue, activities, workflowsPath });
     const client = new Client({ connection: await Connection.connect({ address }) });
     const lateness = await worker.runUntil(() =>
       remind(stage, (...args) => client.workflow.start('bareReminder', { taskQueue, workflowId: args[1], args })),

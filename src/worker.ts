@@ -31,7 +31,7 @@ const TUNING = {
   // A task's timeout runs from when it is taken. Take a whole backlog at once, and on a slow machine none ends in time.
   // And only what waits in the server's queue can be passed by a chat.
   maxConcurrentWorkflowTaskExecutions: 8,
-  maxCachedWorkflows: 500,
+  maxCachedWorkflows: 250,
   shutdownGraceTime: '2s',
 } satisfies Partial<WorkerOptions>;
 

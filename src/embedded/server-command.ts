@@ -10,8 +10,15 @@ const PRAGMAS = ['journal_mode=WAL', 'synchronous=FULL'];
 const TUNING = [
   // Timers fire closer to their time.
   'history.timerProcessorMaxTimeShift="10ms"',
-  'history.timerProcessorMaxPollRPS=1000',
-  'history.transferProcessorMaxPollRPS=1000',
+  // All work shares one database connection. A crowd of timers takes turns there, so that a chat gets through.
+  'history.timerProcessorSchedulerWorkerCount=1',
+  // Only the Web UI's list of workflows waits for these writes.
+  'history.visibilityProcessorSchedulerWorkerCount=1',
+  'history.visibilityProcessorMaxPollRPS=1',
+  // Belfry adds no search attribute, so they need not be read again at every write.
+  'system.forceSearchAttributesCacheRefreshOnRead=false',
+  // The default keeps 128,000 workflows in memory.
+  'history.hostLevelCacheMaxSize=512',
   // Three reads of timers within one second would count as a stuck queue, and each such alarm costs a write.
   'history.queueReaderStuckCriticalAttempts=100000',
   // An activity starts without a trip through its queue.
@@ -20,9 +27,6 @@ const TUNING = [
   'matching.numTaskqueueReadPartitions=1',
   'matching.numTaskqueueWritePartitions=1',
 ];
-
-/** Half of Go's default. A limit in bytes would make a large home spend its time collecting garbage. */
-const GO_HEAP_SLACK_PERCENT = '50';
 
 const INHERITED = /^(PATH|HOME|USERPROFILE|APPDATA|SYSTEMROOT|TMPDIR|TEMP|TMP|TZ|LANG|GOMAXPROCS|GOMEMLIMIT|GOGC)$/i;
 
@@ -41,5 +45,5 @@ export function serverArguments({ home, settings }: Config): string[] {
 /** No key reaches the server, and it does not call its maker at start. */
 export function serverEnvironment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
-  return { GOGC: GO_HEAP_SLACK_PERCENT, ...Object.fromEntries(inherited), TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+  return { ...Object.fromEntries(inherited), TEMPORAL_VERSION_CHECK_DISABLED: '1' };
 }

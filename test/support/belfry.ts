@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Client, Connection } from '@temporalio/client';
+import type { Client } from '@temporalio/client';
 import Sqlite from 'better-sqlite3';
 import { Belfry } from '../../src/client/http/belfry';
 import { type ModelOptions, startModel } from '../stand-ins/model';
@@ -175,6 +175,8 @@ export async function startBelfry(options: Options = {}) {
       }),
 
     async temporal() {
+      // It takes seconds to load, and most tests do without it.
+      const { Client, Connection } = require('@temporalio/client');
       temporal ??= new Client({ connection: await Connection.connect({ address: `127.0.0.1:${temporalPort}` }) });
       return temporal;
     },

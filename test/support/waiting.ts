@@ -8,11 +8,12 @@ export async function until<T>(
   limitMs = Number(process.env.WAIT_MS ?? 50_000),
 ): Promise<NonNullable<Exclude<T, false>>> {
   const deadline = Date.now() + limitMs;
-  for (;;) {
+  // A probe is mostly a request, which costs both sides; so the longer the wait, the rarer.
+  for (let pauseMs = 30; ; pauseMs = Math.min(pauseMs * 1.4, 250)) {
     const result = await probe();
     if (result) return result as NonNullable<Exclude<T, false>>;
     if (Date.now() > deadline) throw new Error(`Never came true: ${probe}`);
-    await delay(40);
+    await delay(pauseMs);
   }
 }
 

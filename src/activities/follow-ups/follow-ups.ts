@@ -56,8 +56,10 @@ export async function openTask(deps: Deps, { id }: Ref): Promise<TurnPlan> {
   const { chat, text, rights, due_at, status, until, check_output } = await deps.store.followUps.get(id);
   if (status === 'waiting') {
     const late = !until && isLate(Date.parse(due_at), Date.now(), deps.upSinceMs);
-    await deps.store.followUps.updateOpen(id, { status: 'running', late: late ? 1 : 0 });
-    if (!until) await deps.store.totals.noteLateness('task', due_at);
+    await deps.store.atomically(async (store) => {
+      await store.followUps.updateOpen(id, { status: 'running', late: late ? 1 : 0 });
+      if (!until) await store.totals.noteLateness('task', due_at);
+    });
   }
   const turn: Turn = { id, kind: 'follow_up', transcript: `session/${id}`, chat, source: id, job_id: null, rights };
   return openTurn(

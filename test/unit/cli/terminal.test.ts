@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import fc from 'fast-check';
-import { allPages } from '../../../src/cli/api';
 import { styleMarkdown } from '../../../src/cli/chat/markdown';
 import { Questions } from '../../../src/cli/chat/questions';
 import { Transcript } from '../../../src/cli/chat/transcript';
 import { jobFieldsOf, withJobFlags } from '../../../src/cli/job-flags';
 import { harmless, spelledOut } from '../../../src/cli/output';
 import { choicesOf } from '../../../src/domain/deliveries/prompt';
+import { allPages } from '../../../src/domain/paging';
 import { escapeMarkdown } from '../../../src/domain/text';
 
 test('no control character but tab and newline reaches the terminal, and JSON keeps them all', () => {

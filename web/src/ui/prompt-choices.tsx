@@ -1,4 +1,4 @@
-import type { Answer, Prompt } from '@belfry/domain/prompt';
+import type { Answer, Prompt } from '@belfry/domain/deliveries/prompt';
 import { type ReactNode, useState } from 'react';
 import { api } from '../data/api';
 import { lookUp, t } from '../strings';

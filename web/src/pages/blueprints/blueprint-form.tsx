@@ -1,6 +1,6 @@
 import type { Blank } from '@belfry/domain/blueprint/blanks';
 import type { Blueprint } from '@belfry/domain/blueprint/blueprint';
-import type { Job } from '@belfry/domain/job';
+import type { Job } from '@belfry/domain/jobs/job';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';

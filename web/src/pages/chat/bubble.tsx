@@ -1,4 +1,4 @@
-import type { Message } from '@belfry/domain/message';
+import type { Message } from '@belfry/domain/chats/message';
 import {
   Bell,
   CircleAlert,

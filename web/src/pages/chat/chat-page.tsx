@@ -1,4 +1,4 @@
-import type { ChatInfo } from '@belfry/domain/chat';
+import type { ChatInfo } from '@belfry/domain/chats/chat';
 import { Plus, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useParams } from 'wouter';

@@ -1,5 +1,5 @@
-import type { ChatInfo, ChatPatch } from '@belfry/domain/chat';
-import type { Effort } from '@belfry/domain/model';
+import type { ChatInfo, ChatPatch } from '@belfry/domain/chats/chat';
+import type { Effort } from '@belfry/domain/models/model';
 import type { ReactNode } from 'react';
 import { api } from '../../data/api';
 import { cache } from '../../data/cache';

@@ -1,5 +1,5 @@
-import type { ChatInfo } from '@belfry/domain/chat';
-import type { Message } from '@belfry/domain/message';
+import type { ChatInfo } from '@belfry/domain/chats/chat';
+import type { Message } from '@belfry/domain/chats/message';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { LoaderCircle, MessageSquare, Wrench } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useState } from 'react';

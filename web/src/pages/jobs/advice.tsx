@@ -1,5 +1,5 @@
-import type { Conversion } from '@belfry/domain/conversion';
-import type { Job } from '@belfry/domain/job';
+import type { Conversion } from '@belfry/domain/jobs/conversion';
+import type { Job } from '@belfry/domain/jobs/job';
 import { SECOND } from '@belfry/domain/time/duration';
 import { LoaderCircle, PiggyBank, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';

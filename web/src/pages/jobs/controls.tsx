@@ -1,5 +1,5 @@
-import type { JobBudget } from '@belfry/domain/budget';
-import type { JobDefinition } from '@belfry/domain/job';
+import type { JobBudget } from '@belfry/domain/costs/budget';
+import type { JobDefinition } from '@belfry/domain/jobs/job';
 import type { ReactNode } from 'react';
 import { useChats, useJobs } from '../../data/shared';
 import { t } from '../../strings';

@@ -1,4 +1,4 @@
-import type { Job } from '@belfry/domain/job';
+import type { Job } from '@belfry/domain/jobs/job';
 import { FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { navigate } from 'wouter/use-browser-location';

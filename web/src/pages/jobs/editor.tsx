@@ -1,4 +1,4 @@
-import type { Job, JobDefinition, JobPatch } from '@belfry/domain/job';
+import type { Job, JobDefinition, JobPatch } from '@belfry/domain/jobs/job';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Form } from 'react-aria-components/Form';
 import { useAction } from '../../data/hooks';

@@ -1,5 +1,5 @@
-import type { JobDefinition } from '@belfry/domain/job';
-import type { JobDefaults } from '@belfry/domain/job-defaults';
+import type { JobDefinition } from '@belfry/domain/jobs/job';
+import type { JobDefaults } from '@belfry/domain/jobs/job-defaults';
 import { excerpt } from '@belfry/domain/text';
 import type { ReactNode } from 'react';
 import { useDebounced } from '../../data/hooks';

@@ -1,4 +1,4 @@
-import type { JobDefinition } from '@belfry/domain/job';
+import type { JobDefinition } from '@belfry/domain/jobs/job';
 import { t } from '../../strings';
 import { Toggle } from '../../ui/fields';
 import {

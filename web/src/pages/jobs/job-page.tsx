@@ -1,4 +1,4 @@
-import type { Job, NewJob } from '@belfry/domain/job';
+import type { Job, NewJob } from '@belfry/domain/jobs/job';
 import { type ReactNode, useState } from 'react';
 import { useParams } from 'wouter';
 import { navigate } from 'wouter/use-browser-location';

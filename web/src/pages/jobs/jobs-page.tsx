@@ -1,4 +1,4 @@
-import type { Job } from '@belfry/domain/job';
+import type { Job } from '@belfry/domain/jobs/job';
 import { History, LayoutTemplate, Plus, Repeat, SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';

@@ -1,4 +1,4 @@
-import type { Change } from '@belfry/domain/change';
+import type { Change } from '@belfry/domain/memory/change';
 import { History, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../../data/api';

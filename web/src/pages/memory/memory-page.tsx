@@ -1,4 +1,4 @@
-import type { Fact } from '@belfry/domain/memory';
+import type { Fact } from '@belfry/domain/memory/memory';
 import { Brain, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../data/api';

@@ -1,4 +1,4 @@
-import type { SkillDetail } from '@belfry/domain/skill';
+import type { SkillDetail } from '@belfry/domain/memory/skill';
 import { BookOpen, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../data/api';

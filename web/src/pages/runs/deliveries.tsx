@@ -1,4 +1,4 @@
-import type { Delivery } from '@belfry/domain/delivery';
+import type { Delivery } from '@belfry/domain/deliveries/delivery';
 import type { ReactNode } from 'react';
 import { t } from '../../strings';
 import { dateTime } from '../../ui/format';

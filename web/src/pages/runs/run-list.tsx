@@ -1,4 +1,4 @@
-import type { Run } from '@belfry/domain/run';
+import type { Run } from '@belfry/domain/jobs/run';
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';

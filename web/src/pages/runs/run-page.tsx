@@ -1,4 +1,4 @@
-import type { RunDetail, Step } from '@belfry/domain/run';
+import type { RunDetail, Step } from '@belfry/domain/jobs/run';
 import { SECOND } from '@belfry/domain/time/duration';
 import { Sparkles, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';

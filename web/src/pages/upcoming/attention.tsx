@@ -1,4 +1,4 @@
-import type { Prompt } from '@belfry/domain/prompt';
+import type { Prompt } from '@belfry/domain/deliveries/prompt';
 import { excerpt } from '@belfry/domain/text';
 import { DAY } from '@belfry/domain/time/duration';
 import {

@@ -1,8 +1,8 @@
-import { isCancellable } from '@belfry/domain/cancellable';
-import type { FollowUp } from '@belfry/domain/follow-up';
-import type { Goal } from '@belfry/domain/goal';
-import type { Heartbeat } from '@belfry/domain/heartbeat';
-import type { Job } from '@belfry/domain/job';
+import { isCancellable } from '@belfry/domain/follow-ups/cancellable';
+import type { FollowUp } from '@belfry/domain/follow-ups/follow-up';
+import type { Job } from '@belfry/domain/jobs/job';
+import type { Goal } from '@belfry/domain/rounds/goal';
+import type { Heartbeat } from '@belfry/domain/rounds/heartbeat';
 import { excerpt } from '@belfry/domain/text';
 import { DAY } from '@belfry/domain/time/duration';
 import { t } from '../../strings';

@@ -1,4 +1,4 @@
-import type { NewFollowUp } from '@belfry/domain/follow-up';
+import type { NewFollowUp } from '@belfry/domain/follow-ups/follow-up';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, newKey } from '../../data/api';

@@ -1,4 +1,4 @@
-import type { Spending, UsageReport } from '@belfry/domain/usage';
+import type { Spending, UsageReport } from '@belfry/domain/costs/usage';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { t } from '../../strings';

@@ -1,4 +1,4 @@
-import type { UsageReport } from '@belfry/domain/usage';
+import type { UsageReport } from '@belfry/domain/costs/usage';
 import { keepPreviousData } from '@tanstack/react-query';
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
