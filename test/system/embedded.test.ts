@@ -10,6 +10,7 @@ import { isPortFree } from '../../src/embedded/ports';
 import { loadConfig } from '../../src/home/load-config';
 import { lockHome } from '../../src/home/lock';
 import { loadVariables } from '../../src/home/variables';
+import { freePorts } from '../support/waiting';
 import { temporaryHome } from '../unit/home/temporary-home';
 
 let cleanUps: (() => unknown)[] = [];
@@ -18,7 +19,7 @@ afterEach(async () => {
   cleanUps = [];
 });
 
-async function listen(port = 0) {
+async function listen(port) {
   const server = createServer().listen(port, '127.0.0.1');
   await once(server, 'listening');
   cleanUps.push(() => server.close());
@@ -26,9 +27,7 @@ async function listen(port = 0) {
 }
 
 async function newConfig() {
-  const servers = [await listen(), await listen()];
-  const [port, ui_port] = servers.map((server) => (server.address() as any).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  const [port, ui_port] = await freePorts(2);
   return loadConfig(temporaryHome({ config: JSON.stringify({ temporal: { port, ui_port } }) }));
 }
 
