@@ -89,14 +89,17 @@ function growth(sizes: Growth[]): string {
   );
 }
 
-function soak({ samples }: Soak): string {
+function soak({ cold_mib_by_process: cold, samples }: Soak): string {
   const spanOf = (minute: number): number => Math.ceil(Math.round(minute) / SOAK_SPAN_MINUTES);
   const rows = [...new Set(samples.map(({ minute }) => spanOf(minute)))].map((span) => {
     const within = samples.filter(({ minute }) => spanOf(minute) === span);
     const medians = [0, 1].map((index) => spreadOf(within.map((each) => each.mib_by_process[index])).median);
     return [`${(span - 1) * SOAK_SPAN_MINUTES} to ${span * SOAK_SPAN_MINUTES}`, ...[...medians, sum(medians)].map(mib)];
   });
-  return table(['Minutes', "Belfry's process", 'The Temporal server', 'Together'], rows);
+  return table(
+    ['Minutes', "Belfry's process", 'The Temporal server', 'Together'],
+    [['Just started', ...[...cold, sum(cold)].map(mib)], ...rows],
+  );
 }
 
 /** By the name of its place in the page. */

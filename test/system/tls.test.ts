@@ -39,3 +39,11 @@ test.each([
 ])('%s ends the start, with the cause', async (_, variables, cause) => {
   expect(await cluster.cli(['worker'], '', variables)).toMatchObject({ code: 1, stderr: expect.stringMatching(cause) });
 });
+
+test('a namespace that Temporal does not know, as just after its restart, is an outage and no refusal', async () => {
+  await cluster.addGateway(undefined, { TEMPORAL_API_KEY: API_KEY, TEMPORAL_NAMESPACE: 'nowhere' });
+  expect(await cluster.request('POST', '/chats/local:main/messages', { text: 'hello' })).toMatchObject({
+    status: 503,
+    body: { error: { message: expect.stringContaining('nowhere') } },
+  });
+});

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { DefaultLogger, Runtime } from '@temporalio/worker';
+import { LeanWorker } from '../../src/lean-worker';
 import { contentsOf, DATABASES, RELEASES, unpack, versions } from '../releases/release';
 import { startBelfry } from '../support/belfry';
 
@@ -9,7 +10,7 @@ const historiesOf = (version: string): any[] => JSON.parse(unpack(version, 'hist
 async function replayFailures(histories: any[]) {
   const workflowBundle = { codePath: join(process.env.BELFRY_TEST_BUILD!, 'workflow-bundle.js') };
   const failures: string[] = [];
-  for await (const { workflowId, error } of Worker.runReplayHistories({ workflowBundle }, histories)) {
+  for await (const { workflowId, error } of LeanWorker.runReplayHistories({ workflowBundle }, histories)) {
     if (error) failures.push(`${workflowId}: ${error.message}`);
   }
   return failures;

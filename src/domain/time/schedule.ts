@@ -1,5 +1,6 @@
 import cronstrue from 'cronstrue';
 import { type BelfryError, invalid } from '../errors';
+import { memoized } from '../memoized';
 import { excerpt, plural } from '../text';
 import { formatDuration, SECOND } from './duration';
 import { MAX_PHRASE_LENGTH, readingOf } from './phrase';
@@ -87,6 +88,8 @@ const describeLength = (ms: number): string =>
     .join(' ')
     .replace(/^1 (?=\w+$)/, '');
 
+const describedCron = memoized(describeCron, 1000);
+
 export function describeSchedule(schedule: Schedule): string {
   switch (schedule.kind) {
     case 'once':
@@ -94,6 +97,6 @@ export function describeSchedule(schedule: Schedule): string {
     case 'interval':
       return `Every ${describeLength(schedule.every_ms)}`;
     case 'cron':
-      return `${describeCron(schedule.expression)} (${schedule.zone})`;
+      return `${describedCron(schedule.expression)} (${schedule.zone})`;
   }
 }
