@@ -48,7 +48,7 @@ function lostTaps(seen: Seen): string[] {
     const hadEffect = {
       accept: state === 'ready' || state === 'told',
       dismiss: state === 'dismissed',
-      snooze: sendsOfTag.some((send) => send.prompt !== prompt),
+      snooze: Boolean(promiseOf(seen, tag)?.cancelledAt) || sendsOfTag.some((send) => send.prompt !== prompt),
       // After a kill the model may be told that the outcome is unknown.
       approve: seen.effects.includes(tag) || sendsOfTag.some(({ text }) => text.includes('unknown')),
     }[choice];
@@ -78,7 +78,10 @@ export function untold(seen: Seen): string[] {
 }
 
 function cancelled(seen: Seen): string[] {
-  const sent = new Set(seen.sends.flatMap(({ text }) => marksIn(text)));
+  // A snoozed reminder waits again, and so can be cancelled although it has been sent.
+  const wasSnoozed = ({ prompt }: Send) => seen.taps.some((tap) => tap.prompt === prompt && tap.choice === 'snooze');
+  const wasSent = (tag: string, cancelledAt: number) =>
+    seen.sends.some((send) => marksIn(send.text).includes(tag) && (send.at > cancelledAt || !wasSnoozed(send)));
   // A running task can be cancelled, so a call counts only if it came after that.
   const askedAfter = (tag: string, ms: number) => seen.modelCalls.some(({ turn, at }) => turn === tag && at > ms);
   return seen.promises.flatMap(({ tag, kind, cancelledAt }) => {
@@ -88,7 +91,7 @@ function cancelled(seen: Seen): string[] {
     const wentOn =
       kind === 'job'
         ? runsOf(seen, tag).some(({ slot }) => slot > cancelledAt)
-        : sent.has(tag) || askedAfter(tag, cancelledAt);
+        : wasSent(tag, cancelledAt) || askedAfter(tag, cancelledAt);
     return wentOn ? [`${tag} went on after it was cancelled`] : [];
   });
 }

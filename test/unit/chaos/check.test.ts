@@ -67,6 +67,11 @@ const brokenBy = (plant: (seen: Seen) => unknown) => {
   return check(seen).flatMap(({ claim, faults }) => (faults.length ? [claim] : []));
 };
 const again = (seen: Seen) => seen.sends.push(send('said:reminder-1\n\n(Late.)', 60_000));
+function snoozeAndCancel(seen: Seen) {
+  seen.sends[0].prompt = 'r1';
+  seen.taps.push({ prompt: 'r1', choice: 'snooze', tag: 'reminder-1' });
+  seen.promises[0].cancelledAt = 11_000;
+}
 
 const PLANTED: Record<keyof typeof CLAIMS, Record<string, (seen: Seen) => unknown>> = {
   'nothing acknowledged was lost': {
@@ -84,6 +89,11 @@ const PLANTED: Record<keyof typeof CLAIMS, Record<string, (seen: Seen) => unknow
   },
   'nothing cancelled was sent': {
     'its message': (seen) => [seen.sends.push(send('said:task-1', 900)), delete seen.promises[1].notice],
+    'a reminder that was sent, and not snoozed': (seen) => Object.assign(seen.promises[0], { cancelledAt: 11_000 }),
+    'a snoozed reminder that came again': (seen) => {
+      snoozeAndCancel(seen);
+      seen.sends.push(send('said:reminder-1', 12_000, { prompt: 'r2' }));
+    },
     'its model call': (seen) => seen.modelCalls.push(call('task-1')),
     'a slot after the pause': (seen) => Object.assign(seen.promises[2], { cancelledAt: 5000 }),
     'a denied command': (seen) => Object.assign(seen.taps[1], { choice: 'deny' }),
@@ -152,6 +162,10 @@ test.each<[string, (seen: Seen) => unknown]>([
   again(seen);
   plant(seen);
   expect(repeatedSends(seen)).toEqual({ excused: 1, faults: [] });
+});
+
+test('a reminder may be cancelled while it is snoozed', () => {
+  expect(brokenBy(snoozeAndCancel)).toEqual([]);
 });
 
 test('the seed alone fixes the plan, and a short one has every kind of promise and fault', () => {
