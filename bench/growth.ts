@@ -25,6 +25,7 @@ export interface Growth extends Size {
   idle: Idle;
   follow_up_page: Spread;
   follow_up_listing: Spread;
+  job_page: Spread;
   job_listing: Spread;
   reminder: Spread;
   chat: Spread;
@@ -71,6 +72,7 @@ export async function measureGrowth(belfry: BelfrySubject): Promise<Growth> {
     idle: await measureIdle(belfry),
     follow_up_page: await measureListing({ service, listing: ['follow-up', 'list', '--json', '--limit', '10'] }),
     follow_up_listing: await measureListing({ service, listing: ['follow-up', 'list', '--json'] }),
+    job_page: await measureListing({ service, listing: [...belfry.listing, '--limit', '10'] }),
     job_listing: await measureListing(belfry),
     reminder: await measureReminders(belfry, belfry.scheduleReminder),
     chat: await measureChat(belfry),

@@ -82,6 +82,7 @@ function growth(sizes: Growth[]): string {
       row('Chat: update to reply', ({ chat }) => ms(chat.median)),
       row('`follow-up list --limit 10`', ({ follow_up_page }) => ms(follow_up_page.median)),
       row('`follow-up list`, all of them', ({ follow_up_listing }) => ms(follow_up_listing.median)),
+      row('`cron list --limit 10`', ({ job_page }) => ms(job_page.median)),
       row('`cron list`, all of them', ({ job_listing }) => ms(job_listing.median)),
       row('Idle CPU, of a core', ({ idle }) => `${idle.cpu_percent}%`),
       row('Idle memory', ({ idle }) => mib(idle.mib)),

@@ -106,6 +106,13 @@ describe('follow-ups and jobs', () => {
     [['chat', '--chat', OWNER_CHAT]],
   ])('wrong usage exits 2: %j', async (args) => expect(await cli(...args)).toMatchObject({ code: 2, stdout: '' }));
 
+  test('cron list takes a limit, and says when there are more', async () => {
+    await Promise.all(['first', 'second'].map((name) => scriptJob(name, 'true')));
+    expect(JSON.parse((await cli('cron', 'list', '--json', '--limit', '1')).stdout).items).toHaveLength(1);
+    expect((await cli('cron', 'list', '--limit', '1')).stderr).toContain('Raise --limit');
+    await Promise.all(['first', 'second'].map((name) => belfry.api.jobs.remove(name)));
+  });
+
   test('a listing loads no schema, date library, database or Temporal client', () => {
     const spy = belfry.write('spy.js', "process.on('exit', () => console.log(Object.keys(require.cache).join('\\n')))");
     const loaded = execFileSync(process.execPath, ['-r', spy, belfry.program, 'cron', 'list'], { env: belfry.env });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { JobPatch } from '../../domain/jobs/job';
 import { allPages } from '../../domain/paging';
 import { api } from '../api';
-import { JSON_FLAG } from '../flags';
+import { JSON_FLAG, positiveInteger } from '../flags';
 import { jobFieldsOf, withJobFlags } from '../job-flags';
 import { type JsonOption, show, showList } from '../output';
 import { confirmation, JOB_COLUMNS, jobDetails } from '../views/jobs';
@@ -29,10 +29,11 @@ export function addCronCommands(program: Command): void {
   cron
     .command('list')
     .description('List the jobs')
+    .option('--limit <count>', 'At most this many', positiveInteger)
     .option(...JSON_FLAG)
-    .action(async (options: JsonOption) => {
+    .action(async (options: JsonOption & { limit?: number }) => {
       const { jobs } = api();
-      const page = await allPages((query) => jobs.list(query));
+      const page = await allPages((query) => jobs.list(query), options.limit);
       showList(options, page, JOB_COLUMNS, 'There are no jobs yet. Add one with: belfry cron create');
     });
 

@@ -25,7 +25,7 @@ export const clock = dates({ timeStyle: 'short' });
 export const exactClock = dates({ timeStyle: 'medium' });
 export const fullDate = dates({ dateStyle: 'full', timeStyle: 'long' });
 export const shortDate = dates({ day: 'numeric', month: 'short' });
-export const longDate = dates({ weekday: 'long', day: 'numeric', month: 'long' });
+const longDate = dates({ weekday: 'long', day: 'numeric', month: 'long' });
 /** 2031-05-04. */
 export const dayOf = dates({ year: 'numeric', month: '2-digit', day: '2-digit' }, 'sv');
 const thisYear = dates({ ...DATE, ...TIME });
