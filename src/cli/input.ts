@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { BelfryError, invalid, messageOf, notFound } from '../domain/errors';
+import { readBounded } from '../home/read-bounded';
 import { decodeText } from '../home/text-file';
 
 export const STDIN = '-';
@@ -13,26 +14,16 @@ export const nameOfInput = (file: string): string => (file === STDIN ? 'The inpu
 export async function readInput(file: string): Promise<string> {
   const name = nameOfInput(file);
   if (file === STDIN && process.stdin.isTTY) throw invalid('Name a file, or pipe one in.');
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of file === STDIN ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_BYTES) break;
-    }
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT') throw notFound(`${name} does not exist.`);
-    throw invalid(
-      code === 'EISDIR' ? `${name} is a folder; expected a file.` : `Cannot read ${name}: ${messageOf(error)}`,
-    );
-  }
-  const bytes = Buffer.concat(chunks);
+  const stream = file === STDIN ? process.stdin : createReadStream(file);
+  const { bytes, cut } = await readBounded(stream, MAX_BYTES).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') throw notFound(`${name} does not exist.`);
+    if (error.code === 'EISDIR') throw invalid(`${name} is a folder; expected a file.`);
+    throw invalid(`Cannot read ${name}: ${messageOf(error)}`);
+  });
   if (bytes.toString('latin1', 0, 15) === 'SQLite format 3')
     throw invalid(
       `${name} is a database. For OpenClaw, run: openclaw cron list --all --json | belfry import openclaw -`,
     );
-  if (size > MAX_BYTES) throw new BelfryError('too_large', `${name} is over ${MAX_BYTES / 1000} kB. Split it.`);
+  if (cut) throw new BelfryError('too_large', `${name} is over ${MAX_BYTES / 1000} kB. Split it.`);
   return decodeText(bytes, name);
 }

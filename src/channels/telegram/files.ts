@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { type Api, InputFile } from 'grammy';
 import { BelfryError, messageOf } from '../../domain/errors';
+import { readBounded } from '../../home/read-bounded';
 import { SendError } from '../channel';
 import { apiSignal, type TelegramAccess, TRANSFER_SECONDS, withoutToken, withoutTrailingSlash } from './api';
 import { explainFailure, isRefusal } from './failure';
@@ -23,36 +24,40 @@ export async function downloadFile(
   fileId: string,
   signal: AbortSignal,
 ): Promise<Uint8Array> {
+  // Not AbortSignal.timeout, which Node 20 may collect inside `any`, so that it never fires.
+  const late = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
   try {
     const { file_path, file_size = 0 } = await api.getFile(fileId, apiSignal(signal));
     if (file_size > MAX_DOWNLOAD_BYTES) throw tooLarge();
+    timer = setTimeout(
+      () => late.abort(new Error('The operation was aborted due to timeout')),
+      TRANSFER_SECONDS * 1000,
+    );
     const response = await fetch(`${withoutTrailingSlash(apiRoot)}/file/bot${token}/${file_path}`, {
-      signal: AbortSignal.any([signal, AbortSignal.timeout(TRANSFER_SECONDS * 1000)]),
+      signal: AbortSignal.any([signal, late.signal]),
     });
-    return await readFile(response);
+    return await bytesOf(response);
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof BelfryError) throw error;
     if (isRefusal(error, /too big/)) throw tooLarge();
     const { message, retry } = explainFailure(error, 'download the file');
     throw new BelfryError(retry.final ? 'invalid' : 'unavailable', withoutToken(message, token));
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-async function readFile({ ok, status, body }: Response): Promise<Uint8Array> {
+async function bytesOf({ ok, status, body }: Response): Promise<Uint8Array> {
   if (!ok || !body) {
     await body?.cancel();
     const code = status >= 500 || status === 429 ? 'unavailable' : 'not_found';
     throw new BelfryError(code, `Could not download the file: Telegram answered ${status}. Send it again.`);
   }
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  for await (const piece of body) {
-    size += piece.length;
-    if (size > MAX_DOWNLOAD_BYTES) throw tooLarge();
-    pieces.push(piece);
-  }
-  return Buffer.concat(pieces);
+  const { bytes, cut } = await readBounded(body, MAX_DOWNLOAD_BYTES);
+  if (cut) throw tooLarge();
+  return bytes;
 }
 
 /** Refuses what no retry could send, before any of it is uploaded. */

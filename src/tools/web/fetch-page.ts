@@ -1,6 +1,7 @@
 import { BelfryError, invalid, messageOf } from '../../domain/errors';
 import { excerpt } from '../../domain/text';
 import type { Config } from '../../home/config';
+import { readBounded } from '../../home/read-bounded';
 import { hasDocumentSignature } from '../files/document';
 import { guardedLookup } from './guard';
 import { readableText } from './readable';
@@ -14,6 +15,7 @@ export interface Page {
 
 type Reply = { location: string } | { status: number; contentType: string; bytes: Buffer; cut: boolean };
 
+/** After decompression, so that a small download cannot swell past it. */
 const MAX_BYTES = 5_000_000;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -61,7 +63,7 @@ async function get({ settings }: Config, url: URL, signal: AbortSignal): Promise
     const { status, headers, body } = await fetch(url, { dispatcher, signal, redirect: 'manual', headers: HEADERS });
     const location = headers.get('location');
     if (location && REDIRECTS.includes(status)) return { location };
-    return { status, contentType: headers.get('content-type') ?? '', ...(await readBounded(body ?? [])) };
+    return { status, contentType: headers.get('content-type') ?? '', ...(await readBounded(body ?? [], MAX_BYTES)) };
   } catch (error) {
     const cause = (error as Error).cause ?? error;
     if (cause instanceof BelfryError) throw cause;
@@ -72,16 +74,4 @@ async function get({ settings }: Config, url: URL, signal: AbortSignal): Promise
   } finally {
     await dispatcher.destroy();
   }
-}
-
-/** Counts bytes after decompression, so a small download cannot swell past the limit. */
-async function readBounded(body: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<{ bytes: Buffer; cut: boolean }> {
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  for await (const chunk of body) {
-    chunks.push(chunk);
-    length += chunk.length;
-    if (length > MAX_BYTES) break;
-  }
-  return { bytes: Buffer.concat(chunks, Math.min(length, MAX_BYTES)), cut: length > MAX_BYTES };
 }

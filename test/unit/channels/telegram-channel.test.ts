@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import type { Outgoing } from '../../../src/channels/channel';
-import { telegramApi } from '../../../src/channels/telegram/api';
+import { TRANSFER_SECONDS, telegramApi } from '../../../src/channels/telegram/api';
 import { telegramChannel } from '../../../src/channels/telegram/channel';
 import { downloadFile } from '../../../src/channels/telegram/files';
 import { startTelegram, type Telegram } from '../../stand-ins/telegram';
@@ -172,6 +172,22 @@ describe('a download', () => {
   ])('past 20 MiB is refused when %s', async (_, document) => {
     const error = await failure(download(document()));
     expect(error).toMatchObject({ code: 'too_large', message: expect.stringContaining('20 MiB') });
+  });
+
+  test('that never ends is given up at its deadline, and may be tried again', async () => {
+    const api = { getFile: async () => ({ file_path: 'a' }) } as never;
+    const stalled = jest
+      .spyOn(globalThis, 'fetch')
+      .mockImplementation((_, init) => new Promise((_, reject) => init?.signal?.addEventListener('abort', reject)));
+    jest.useFakeTimers();
+    try {
+      const error = failure(downloadFile({ api, ...access() }, 'a', new AbortController().signal));
+      await jest.advanceTimersByTimeAsync(TRANSFER_SECONDS * 1000);
+      expect(await error).toMatchObject({ code: 'unavailable' });
+    } finally {
+      jest.useRealTimers();
+      stalled.mockRestore();
+    }
   });
 
   test.each([{ drop: 'before' as const }, { status: 502 }])('that meets %j may be tried again', async (fault) => {
