@@ -1,4 +1,4 @@
-export interface Button {
+interface Button {
   label: string;
   /** Comes back with the tap; at most 64 bytes. */
   data: string;

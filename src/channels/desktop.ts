@@ -3,13 +3,13 @@ import { promisify } from 'node:util';
 import { excerpt } from '../domain/text';
 import { type Channel, type Outgoing, SendError } from './channel';
 
-export interface DesktopOptions {
+interface DesktopOptions {
   platform?: NodeJS.Platform;
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
 }
 
-export interface NotifyCommand {
+interface NotifyCommand {
   program: string;
   args: string[];
   env?: Record<string, string>;

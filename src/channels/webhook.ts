@@ -8,7 +8,7 @@ import { SendError } from './channel';
 const TIMEOUT_MS = 20 * SECOND;
 const GONE = 410;
 
-export interface WebhookRequest {
+interface WebhookRequest {
   url: string;
   secrets: string[];
   /** The same on every try, and without full stops, which part the signed fields. */

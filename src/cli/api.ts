@@ -8,6 +8,9 @@ import { BelfryError } from '../domain/errors';
 /** Longer than any answer takes, and than the gap between the keep-alives of the event stream. */
 const SILENCE_MS = 120_000;
 
+/** Between two looks at work that a command waits for. */
+export const POLL_MS = 150;
+
 /** A client of the running Belfry. Throws `unavailable` if there is none. */
 export const api = (): Belfry => connect({ fetch: quickFetch });
 

@@ -34,7 +34,7 @@ end
 complete -c belfry -f -a '(__belfry_offers)'`,
 };
 
-export interface Offer {
+interface Offer {
   word: string;
   description: string;
 }

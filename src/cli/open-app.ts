@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connect } from '../client/locate';
+import { print, warn } from './output';
 
 const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
   darwin: ['open'],
@@ -9,11 +10,11 @@ const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
 
 export async function openApp(options: { print?: boolean; url?: string }): Promise<void> {
   const { url, expires_at } = await connect().app.signInLink(options.url);
-  console.log(url);
+  print(url);
   if (options.print) return;
   const minutes = Math.round((Date.parse(expires_at) - Date.now()) / 60_000);
   const advice = (await startBrowser(url)) ? 'If no browser opens, visit this link.' : 'Visit this link in a browser.';
-  console.error(`${advice} It works once, within ${minutes} minutes.`);
+  warn(`${advice} It works once, within ${minutes} minutes.`);
 }
 
 async function startBrowser(url: string): Promise<boolean> {

@@ -6,6 +6,8 @@ import { formatInstant } from '../domain/time/format';
 
 export const FAILED = 1;
 export const WRONG_USAGE = 2;
+/** What a shell reports after Ctrl-C. */
+export const INTERRUPTED = 130;
 
 const TONES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 export type Tone = keyof typeof TONES;
@@ -21,8 +23,6 @@ export interface JsonOption {
 /** Text that cannot move the cursor, set the title or reach the clipboard. */
 export const harmless = (text: string): string => stripVTControlCharacters(text).replace(CONTROLS, '');
 
-export { spelledOut };
-
 export function paint(text: string, tone?: Tone, stream: NodeJS.WriteStream = process.stdout): string {
   return tone && stream.isTTY && stream.hasColors() ? `\x1b[${TONES[tone]}m${harmless(text)}\x1b[0m` : harmless(text);
 }
@@ -30,6 +30,8 @@ export function paint(text: string, tone?: Tone, stream: NodeJS.WriteStream = pr
 export function print(text = '', tone?: Tone): void {
   process.stdout.write(`${paint(text, tone)}\n`);
 }
+
+export const printLines = (lines: string[]): void => print(lines.join('\n'));
 
 /** For errors and asides, which stay out of a pipe. */
 export function warn(text: string, tone?: Tone): void {

@@ -1,20 +1,23 @@
 import { Command } from 'commander';
 import { version } from '../home/version';
 import { addApprovalCommands } from './commands/approval';
+import { addBackupCommands } from './commands/backup';
 import { addBlueprintCommands } from './commands/blueprint';
 import { addChatCommand } from './commands/chat';
+import { addCompletionCommands } from './commands/completion';
 import { addCronCommands } from './commands/cron';
 import { addDoctorCommand } from './commands/doctor';
 import { addEvalCommand } from './commands/eval';
 import { addFollowUpCommands } from './commands/follow-up';
-import { addGoalCommands, addHeartbeatCommands } from './commands/heartbeats-and-goals';
+import { addGoalCommands } from './commands/goal';
+import { addHeartbeatCommands } from './commands/heartbeat';
 import { addHooksCommand } from './commands/hooks';
 import { addInitCommand } from './commands/init';
 import { addJobFileCommands } from './commands/job-files';
 import { addMemoryCommands } from './commands/memory';
 import { addOpenCommand } from './commands/open';
-import { addOperationCommands } from './commands/operations';
 import { addClusterCommands, addServeCommands } from './commands/serve';
+import { addServiceCommands } from './commands/service';
 import { addSkillCommands } from './commands/skill';
 import { addStatusCommand } from './commands/status';
 import { addUsageCommand } from './commands/usage';
@@ -52,6 +55,8 @@ export function createProgram(): Command {
   addSkillCommands(program);
   addEvalCommand(program);
   addClusterCommands(program);
-  addOperationCommands(program);
+  addBackupCommands(program);
+  addServiceCommands(program);
+  addCompletionCommands(program);
   return program;
 }

@@ -9,6 +9,7 @@ import { orRefusal } from '../domain/jobs/job-preview';
 import { isFields } from '../domain/mapping';
 import { isZone } from '../domain/time/zone';
 import { isInside } from '../tools/files/paths';
+import { SKILL_FILE } from '../tools/skills/format';
 import { isFile } from './scripts';
 import { readOptionalFile } from './text-file';
 import { parseYaml } from './yaml-file';
@@ -77,7 +78,7 @@ export function skillBeside(folders: string[], name: string): string | undefined
         .filter((entry) => !entry.name.startsWith('.') && !entry.isFile())
         .map((entry) => join(folder, entry.name)),
     );
-    const found = level.find((folder) => folder.endsWith(`/${name}`) && isFile(join(folder, 'SKILL.md')));
+    const found = level.find((folder) => folder.endsWith(`/${name}`) && isFile(join(folder, SKILL_FILE)));
     if (found) return found;
   }
   return undefined;

@@ -10,7 +10,7 @@ import { loadVariables } from './variables';
 import { parseYaml } from './yaml-file';
 
 /** Settings to change, nested as in the file. Sections merge, lists replace, and `undefined` removes a key. */
-export type SettingsPatch = { [Key in keyof Settings]?: unknown };
+type SettingsPatch = { [Key in keyof Settings]?: unknown };
 
 /** The one setting whose null is a value of its own, and not a request for the default. */
 const KEEPS_NULL = 'cron.notify_session';

@@ -6,7 +6,7 @@ import { conflict } from '../domain/errors';
 import type { Home } from './home';
 import { readOptionalFile, writeTextFile } from './text-file';
 
-export interface Lock {
+interface Lock {
   release(): void;
 }
 

@@ -9,7 +9,7 @@ export function rotateLog(path: string): void {
     copyFileSync(path, `${path}.1`);
     truncateSync(path);
   } catch {
-    // As below.
+    // The log grows on, and the next line tries again.
   }
 }
 

@@ -1,4 +1,5 @@
 // The scripts and skills that come in with a job. Nothing in the home is ever overwritten.
+
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -8,6 +9,7 @@ import { isUrlMonitor, ScriptName } from '../domain/jobs/wake-gate';
 import { slugOf } from '../domain/shell-text';
 import { excerpt } from '../domain/text';
 import { parseNamed } from '../tools/skills/folder';
+import { SKILL_FILE } from '../tools/skills/format';
 import { scriptBeside, skillBeside } from './beside';
 import type { Home } from './home';
 import { isFile, placeScript, scriptFits } from './scripts';
@@ -76,9 +78,9 @@ function packSkill(job: Arrival, written: string, home: Home, folders: string[])
       job.changes.push(`Its skill ${name} is not beside the file. Its runs fail until it is in ${home.skills}.`);
     return [];
   }
-  const content = readTextFile(join(source, 'SKILL.md')).replace(/^name:.*$/m, `name: ${name}`);
+  const content = readTextFile(join(source, SKILL_FILE)).replace(/^name:.*$/m, `name: ${name}`);
   if (existsSync(target)) {
-    if (orRefusal(() => readTextFile(join(target, 'SKILL.md'))) !== content)
+    if (orRefusal(() => readTextFile(join(target, SKILL_FILE))) !== content)
       job.changes.push(`It uses the skill ${name} that is here already, which differs from its own.`);
     return [];
   }
@@ -92,9 +94,9 @@ function copySkill(source: string, target: string, content: string): void {
   if (existsSync(target)) return;
   const draft = join(dirname(target), `.${randomUUID()}`);
   try {
-    const filter = (path: string): boolean => path !== join(realpathSync(source), 'SKILL.md');
+    const filter = (path: string): boolean => path !== join(realpathSync(source), SKILL_FILE);
     cpSync(realpathSync(source), draft, { recursive: true, filter });
-    writeTextFile(join(draft, 'SKILL.md'), content);
+    writeTextFile(join(draft, SKILL_FILE), content);
     renameSync(draft, target);
   } finally {
     rmSync(draft, { recursive: true, force: true });

@@ -3,7 +3,7 @@ import { BelfryError, invalid, messageOf } from '../domain/errors';
 import { MAX_NESTING, TOO_DEEP } from '../domain/nesting';
 import { excerpt } from '../domain/text';
 
-export interface YamlFile {
+interface YamlFile {
   document: Document;
   data: unknown;
   /** The line of the key at this path, or of the nearest key above it that is written. */

@@ -1,6 +1,6 @@
 import type { Provider } from '../domain/models/model';
 
-export interface ProviderDefaults {
+interface ProviderDefaults {
   base_url?: string;
   api_key_env?: string;
   needs_key: boolean;

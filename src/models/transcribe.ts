@@ -10,7 +10,7 @@ import { ModelError } from './model-error';
 const MAX_MEGABYTES = 25;
 const TIMEOUT_MS = 120_000;
 
-export interface TranscriptionRequest {
+interface TranscriptionRequest {
   /** Gives the address and the key. */
   model: ModelSettings;
   variables: Variables;

@@ -8,8 +8,6 @@ import { validate } from '../domain/validate';
 import { isSameSecret, issuePass, PASS_LIFE_MS, readPass, type Terms } from './passes';
 import type { Gateway } from './route';
 
-export { isSameSecret };
-
 const COOKIE_PATH = '/api';
 const RENEW_AFTER_MS = DAY;
 

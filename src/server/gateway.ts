@@ -4,14 +4,14 @@ import { serve } from '@hono/node-server';
 import { telegramApi } from '../channels/telegram/api';
 import type { Core } from '../client/core';
 import { checkHealth } from '../client/health';
-import { inTurn } from '../store/open';
+import { whileHolding } from '../store/roles';
 import { createApp } from './app';
 import { COMMANDS } from './commands';
 import { receiveMessage, receiveTap } from './inbound';
 import type { Gateway } from './route';
 import { type TelegramReceiver, telegramReceiver } from './telegram/receiver';
 
-export interface RunningGateway {
+interface RunningGateway {
   url: string;
   stop(): Promise<void>;
 }
@@ -31,7 +31,7 @@ export async function startGateway(core: Core, workerHere?: () => boolean): Prom
   const stopping = new AbortController();
   const { telegram } = gateway;
   // Telegram lets only one client poll. Any gateway takes webhook calls.
-  const receiving = telegram && inTurn(core.config, 'telegram', stopping.signal, telegram.run);
+  const receiving = telegram && whileHolding(core.config, 'telegram', stopping.signal, telegram.run);
   return {
     url: `http://${reachable(host)}:${port}`,
     async stop(): Promise<void> {

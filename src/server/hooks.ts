@@ -1,8 +1,8 @@
 import { createHmac } from 'node:crypto';
 import type { Context, HonoRequest } from 'hono';
 import { callHook } from '../client/hooks';
-import { BelfryError } from '../domain/errors';
-import { isSameSecret } from './auth';
+import { BelfryError, notFound } from '../domain/errors';
+import { isSameSecret } from './passes';
 import type { Gateway } from './route';
 
 /** Where senders put the id that their retries repeat. */
@@ -13,7 +13,7 @@ export async function serveHook(gateway: Gateway, context: Context): Promise<Res
   const { settings, variables } = gateway.config;
   const name = req.param('name') ?? '';
   const hook = Object.hasOwn(settings.hooks, name) ? settings.hooks[name] : undefined;
-  if (!hook) throw new BelfryError('not_found', 'There is no such hook. Declare it under hooks in config.yaml.');
+  if (!hook) throw notFound('There is no such hook. Declare it under hooks in config.yaml.');
 
   const bytes = Buffer.from(await req.arrayBuffer());
   const secret = variables[hook.secret_env];

@@ -3,7 +3,7 @@ import type { Chat } from '../domain/chats/chat-address';
 import { ALL_ON } from '../domain/chats/switches';
 import { Records } from './records';
 
-export interface StoredChat {
+interface StoredChat {
   chat: Chat;
   transcript: string;
   settings: ChatSettings;

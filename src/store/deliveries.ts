@@ -1,7 +1,7 @@
 import type { Selectable, Updateable } from 'kysely';
 import type { Content, Delivery } from '../domain/deliveries/delivery';
 import { totalOf } from '../domain/metrics';
-import { flag, now, Records } from './records';
+import { countRows, flag, now, Records } from './records';
 import type { Tables } from './tables';
 import { raiseTotals } from './totals';
 
@@ -73,20 +73,13 @@ export class Deliveries extends Records {
   }
 
   /** How many deliveries to the same target are in line before this one. */
-  async countPendingBefore({ seq, target }: StoredDelivery): Promise<number> {
-    const { count } = await this.db
-      .selectFrom('deliveries')
-      .select(({ fn }) => fn.countAll<number>().as('count'))
-      .where('status', '=', 'pending')
-      .where('target', '=', target)
-      .where('seq', '<', seq)
-      .executeTakeFirstOrThrow();
-    return Number(count);
+  countPendingBefore({ seq, target }: StoredDelivery): Promise<number> {
+    const pending = this.db.selectFrom('deliveries').where('status', '=', 'pending');
+    return countRows(pending.where('target', '=', target).where('seq', '<', seq));
   }
 
-  async countPending(): Promise<number> {
-    const pending = this.db.selectFrom('deliveries').where('status', '=', 'pending');
-    return (await pending.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow()).count;
+  countPending(): Promise<number> {
+    return countRows(this.db.selectFrom('deliveries').where('status', '=', 'pending'));
   }
 
   markDelivered(id: string): Promise<void> {

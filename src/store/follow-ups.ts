@@ -1,12 +1,12 @@
 import { type Selectable, sql, type Updateable } from 'kysely';
 import type { FollowUp, FollowUpPlan, FollowUpQuery, FollowUpStatus } from '../domain/follow-ups/follow-up';
 import type { Page } from '../domain/page';
-import { now, Records, readCursor, toPage } from './records';
+import { countRows, now, Records, readCursor, toPage } from './records';
 import type { Tables } from './tables';
 
 export type StoredFollowUp = Selectable<Tables['follow_ups']>;
 
-const OPEN: FollowUpStatus[] = ['waiting', 'running'];
+export const OPEN_FOLLOW_UP: FollowUpStatus[] = ['waiting', 'running'];
 
 export class FollowUps extends Records {
   async add({ host_queue, ...plan }: FollowUpPlan): Promise<void> {
@@ -46,10 +46,8 @@ export class FollowUps extends Records {
     this.changed('follow_up', id);
   }
 
-  async countWaiting(): Promise<number> {
-    const query = this.db.selectFrom('follow_ups').where('status', '=', 'waiting');
-    const { count } = await query.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow();
-    return count;
+  countWaiting(): Promise<number> {
+    return countRows(this.db.selectFrom('follow_ups').where('status', '=', 'waiting'));
   }
 
   /** Of those that have a time: one that waits for a condition has none. */
@@ -76,7 +74,7 @@ export class FollowUps extends Records {
   }
 
   async list({ status, chat, limit, cursor }: FollowUpQuery): Promise<Page<StoredFollowUp>> {
-    const statuses = status === 'open' ? OPEN : status && [status];
+    const statuses = status === 'open' ? OPEN_FOLLOW_UP : status && [status];
     const after = cursor ? readCursor(cursor) : undefined;
     let query = this.db
       .selectFrom('follow_ups')
@@ -84,7 +82,7 @@ export class FollowUps extends Records {
       .limit(limit + 1);
     if (statuses) query = query.where('status', 'in', statuses);
     if (chat) query = query.where('chat', '=', chat);
-    if (statuses?.every((each) => OPEN.includes(each))) {
+    if (statuses?.every((each) => OPEN_FOLLOW_UP.includes(each))) {
       if (after)
         query = query.where(({ eb, refTuple, tuple }) =>
           eb(refTuple('due_at', 'seq'), '>', tuple(after.key, after.seq)),

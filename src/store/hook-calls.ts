@@ -1,5 +1,5 @@
 import type { Selectable } from 'kysely';
-import { now, Records } from './records';
+import { countRows, now, Records } from './records';
 import type { Tables } from './tables';
 
 export type HookCall = Selectable<Tables['hook_calls']>;
@@ -22,14 +22,8 @@ export class HookCalls extends Records {
     return this.db.selectFrom('hook_calls').selectAll().where('run_id', '=', run).executeTakeFirst();
   }
 
-  async countSince(hook: string, since: string): Promise<number> {
-    const { count } = await this.db
-      .selectFrom('hook_calls')
-      .select(({ fn }) => fn.countAll<number>().as('count'))
-      .where('hook', '=', hook)
-      .where('at', '>', since)
-      .executeTakeFirstOrThrow();
-    return count;
+  countSince(hook: string, since: string): Promise<number> {
+    return countRows(this.db.selectFrom('hook_calls').where('hook', '=', hook).where('at', '>', since));
   }
 
   async assignRun(id: string, run_id: string): Promise<void> {

@@ -3,7 +3,7 @@ import { isId } from '../domain/ids';
 import type { Failure, StoredJob } from '../domain/jobs/job';
 import { nameKey } from '../domain/jobs/job-graph';
 import type { Page, PageQuery } from '../domain/page';
-import { now, pageBySeq, Records } from './records';
+import { countRows, now, pageBySeq, Records } from './records';
 
 const COLUMNS = [
   'id',
@@ -113,10 +113,8 @@ export class Jobs extends Records {
   }
 
   /** Those that have not completed. */
-  async countLive(createdBy?: StoredJob['created_by']): Promise<number> {
-    let query = this.db.selectFrom('jobs').where('state', '!=', 'completed');
-    if (createdBy) query = query.where('created_by', '=', createdBy);
-    const { count } = await query.select(({ fn }) => fn.countAll<number>().as('count')).executeTakeFirstOrThrow();
-    return count;
+  countLive(createdBy?: StoredJob['created_by']): Promise<number> {
+    const live = this.db.selectFrom('jobs').where('state', '!=', 'completed');
+    return countRows(createdBy ? live.where('created_by', '=', createdBy) : live);
   }
 }

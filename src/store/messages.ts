@@ -4,10 +4,10 @@ import type { Incoming, Message } from '../domain/chats/message';
 import type { Content } from '../domain/deliveries/delivery';
 import type { Page, PageQuery } from '../domain/page';
 import { Prompts } from './prompts';
-import { flag, now, pageBySeq, Records, storable } from './records';
+import { countRows, flag, now, pageBySeq, Records, storable } from './records';
 import type { Tables } from './tables';
 
-export type StoredMessage = Selectable<Tables['messages']>;
+type StoredMessage = Selectable<Tables['messages']>;
 
 /** What people see in their chats, in both directions. */
 export class Messages extends Records {
@@ -72,14 +72,8 @@ export class Messages extends Records {
     return rows.map(({ chat }) => chat);
   }
 
-  async countUnread(chat: Chat): Promise<number> {
-    const { count } = await this.db
-      .selectFrom('messages')
-      .select(({ fn }) => fn.countAll<number>().as('count'))
-      .where('chat', '=', chat)
-      .where('read', '=', 0)
-      .executeTakeFirstOrThrow();
-    return count;
+  countUnread(chat: Chat): Promise<number> {
+    return countRows(this.db.selectFrom('messages').where('chat', '=', chat).where('read', '=', 0));
   }
 
   async markRead(chat: Chat, ids: string[]): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Selectable } from 'kysely';
+import { OPEN_FOLLOW_UP } from './follow-ups';
 import type { Database, Tables } from './tables';
 
 type Rows<Table extends keyof Tables> = Selectable<Tables[Table]>[];
@@ -16,7 +17,7 @@ export interface OpenWork {
 /** What a store still has to do, and which of it is under way or due at an instant. */
 export async function openWork(db: Database, at: string): Promise<OpenWork> {
   const [followUps, jobs, held, deliveries, runs] = await Promise.all([
-    db.selectFrom('follow_ups').selectAll().where('status', 'in', ['waiting', 'running']).orderBy('due_at').execute(),
+    db.selectFrom('follow_ups').selectAll().where('status', 'in', OPEN_FOLLOW_UP).orderBy('due_at').execute(),
     db.selectFrom('jobs').selectAll().orderBy('seq').execute(),
     db.selectFrom('notices').select('id').where('state', '=', 'held').execute(),
     db.selectFrom('deliveries').selectAll().where('status', '=', 'pending').orderBy('seq').execute(),

@@ -5,7 +5,7 @@ import type { Page, PageQuery } from '../domain/page';
 import { now, pageBySeq, Records, storable } from './records';
 import type { Tables } from './tables';
 
-export interface NewPrompt extends Pick<Prompt, 'id' | 'kind' | 'chat' | 'text' | 'expires_at'> {
+interface NewPrompt extends Pick<Prompt, 'id' | 'kind' | 'chat' | 'text' | 'expires_at'> {
   workflow_id: string;
 }
 

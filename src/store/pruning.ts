@@ -6,7 +6,7 @@ import type { Store } from './store';
 /** SQLite blocks the process while it works, so the work comes in pieces with room for timers between them. */
 const BATCH = 100;
 
-export interface PruneOrder {
+interface PruneOrder {
   /** What ended before this instant may go. */
   before: string;
   /** The same for the records that make a repeated request or step harmless. */

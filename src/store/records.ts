@@ -23,6 +23,13 @@ export const flag = (value: boolean | undefined): Flag => (value ? 1 : 0);
 /** PostgreSQL refuses NUL in text, and scripts and models can produce it. */
 export const storable = (text: string): string => text.replaceAll('\0', '\uFFFD');
 
+export async function countRows<Table extends keyof Tables>(
+  query: SelectQueryBuilder<Tables, Table, object>,
+): Promise<number> {
+  const row = await query.select(sql<number>`count(*)`.as('count')).executeTakeFirstOrThrow();
+  return (row as { count: number }).count;
+}
+
 /** A cursor is the last row's `seq`, after its sort key if the list has one. */
 export function readCursor(cursor: string): { key: string; seq: number } {
   const [, key = '', seq] = /^(?:([\w:.-]+)~)?(\d{1,15})$/.exec(cursor) ?? [];

@@ -3,7 +3,7 @@ import type { Chat } from '../domain/chats/chat-address';
 import type { Message } from '../domain/chats/message';
 import { Records } from './records';
 
-export interface SearchQuery {
+interface SearchQuery {
   /** Letters and digits only. A message needs one of them, and ranks higher for more. */
   words: string[];
   /** Only this group, with its topics. */
@@ -13,7 +13,7 @@ export interface SearchQuery {
   limit: number;
 }
 
-export interface Hit extends Pick<Message, 'chat' | 'role' | 'title' | 'created_at'> {
+interface Hit extends Pick<Message, 'chat' | 'role' | 'title' | 'created_at'> {
   passage: string;
 }
 

@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { BelfryError, conflict, invalid, messageOf, notFound } from '../../domain/errors';
 import { type Home, homeAt } from '../../home/home';
 import { unsavedVariables } from '../../home/unsaved-variables';
 import { loadVariables } from '../../home/variables';
 import { version } from '../../home/version';
+import { isInside } from '../../tools/files/paths';
 import { CONTENTS, type Manifest, pack } from './archive';
 import { copyHome } from './copy-home';
 import { checkDatabase, copyAtOneInstant } from './snapshot';
@@ -40,7 +41,7 @@ function archivePath(home: Home, given: string): string {
   if (existsSync(file))
     throw conflict(`${file} exists, and a backup replaces nothing. Give another name, or a folder.`);
   if (!existsSync(dirname(file))) throw notFound(`The folder ${dirname(file)} does not exist. Make it first.`);
-  if ((realpathSync(dirname(file)) + sep).startsWith(realpathSync(home.root) + sep))
+  if (isInside(realpathSync(home.root), realpathSync(dirname(file))))
     throw invalid(`A backup inside ${home.root} would be lost with it. Give a folder elsewhere.`);
   return file;
 }

@@ -12,7 +12,7 @@ import { basename, join } from 'node:path';
 import { messageOf } from '../../domain/errors';
 import type { Home } from '../../home/home';
 
-export interface HomeCopy {
+interface HomeCopy {
   links: Record<string, string>;
   /** What could not be read, each with the reason. */
   missed: string[];

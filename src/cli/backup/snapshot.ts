@@ -1,6 +1,6 @@
 import Sqlite from 'better-sqlite3';
 
-export interface DatabaseCopy {
+interface DatabaseCopy {
   from: string;
   to: string;
 }

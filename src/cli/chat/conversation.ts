@@ -5,7 +5,7 @@ import { allPages } from '../../domain/paging';
 import { api } from '../api';
 import type { Link } from './link';
 import type { Screen } from './screen';
-import { Transcript } from './transcript';
+import { ChatView } from './view';
 
 const MARKED_AT_ONCE = 500;
 /** How far back to look for a reply that another window has already marked as read. */
@@ -13,7 +13,7 @@ const RECENT = 50;
 
 /** One terminal's part in a chat. With `repliesOnly`, whatever it did not ask for is left unread. */
 export class Conversation {
-  readonly transcript: Transcript;
+  readonly view: ChatView;
   /** Whether a turn that was asked for here has failed. */
   hasFailed = false;
   private readonly asked = new Set<string>();
@@ -29,7 +29,7 @@ export class Conversation {
     private readonly link: Link,
     private readonly repliesOnly = false,
   ) {
-    this.transcript = new Transcript(screen);
+    this.view = new ChatView(screen);
   }
 
   get isWaiting(): boolean {
@@ -37,7 +37,7 @@ export class Conversation {
   }
 
   get needsApproval(): boolean {
-    return this.isWaiting && this.transcript.questions.current?.kind === 'approval';
+    return this.isWaiting && this.view.openPrompts.current?.kind === 'approval';
   }
 
   /** Follows the chat for as long as `talk` runs. */
@@ -61,12 +61,12 @@ export class Conversation {
     }
   }
 
-  /** A line answers the question on offer if it names a choice, and is otherwise a message. */
+  /** A line answers the prompt on offer if it names a choice, and is otherwise a message. */
   async enter(line: string): Promise<void> {
-    const { questions } = this.transcript;
-    const answer = questions.read(line);
+    const { openPrompts } = this.view;
+    const answer = openPrompts.read(line);
     if (!answer) return this.send(line);
-    questions.close(answer.prompt.id);
+    openPrompts.close(answer.prompt.id);
     await this.inOrder(async () => {
       const { message } = await this.link.persist(({ prompts }) => prompts.answer(answer.prompt, answer.choice));
       this.screen.note(message, 'dim');
@@ -75,7 +75,7 @@ export class Conversation {
 
   send(text: string): Promise<void> {
     const options = { idempotencyKey: randomUUID() };
-    const { current } = this.transcript.questions;
+    const { current } = this.view.openPrompts;
     // An approval that a job or task asks for stays open.
     const { isWaiting } = this;
     return this.inOrder(async () => {
@@ -84,14 +84,14 @@ export class Conversation {
       this.awaited.add(id);
       // A message is a denial, so nothing waits for the user any more. Commands leave the turn alone.
       if (isWaiting && current?.kind === 'approval' && !text.startsWith('/'))
-        this.transcript.prompt({ ...current, outcome: 'withdrawn' });
+        this.view.prompt({ ...current, outcome: 'withdrawn' });
     });
   }
 
   /** Stops the turn. It is not repeated through an outage, after which it might hit another. */
   async stop(): Promise<void> {
     this.awaited.clear();
-    this.transcript.interrupt();
+    this.view.interrupt();
     await this.inOrder(async () => void this.asked.add((await api().chats.send(this.chat, '/stop')).id));
   }
 
@@ -108,12 +108,12 @@ export class Conversation {
     else if (!('turn' in event) || event.chat !== this.chat) return;
     else if (event.type === 'turn_ended') {
       if (!event.replies) this.awaited.delete(event.turn);
-    } else if (!this.repliesOnly || this.asked.has(event.turn)) this.transcript.activity(event);
+    } else if (!this.repliesOnly || this.asked.has(event.turn)) this.view.activity(event);
     this.refresh();
   }
 
   private async catchUp(): Promise<void> {
-    const { chat, transcript } = this;
+    const { chat, view } = this;
     const belfry = api();
     const [status, unread, recent, open] = await Promise.all([
       belfry.status(),
@@ -121,15 +121,14 @@ export class Conversation {
       belfry.chats.messages(chat, { limit: RECENT }),
       allPages((query) => belfry.prompts.list({ ...query, chat })),
     ]);
-    transcript.zone = status.timezone;
+    view.zone = status.timezone;
     if (this.state === 'lost') this.screen.note('Belfry is back.', 'dim');
     const missed = recent.items.filter(({ reply_to, prompt }) => prompt?.outcome || this.awaited.has(reply_to ?? ''));
     await this.show([...unread.items, ...missed].reverse());
     const reminders = unread.items.flatMap(({ prompt }) => (prompt?.kind === 'reminder' ? [prompt] : []));
     const prompts = [...open.items, ...reminders].sort((a, b) => a.created_at.localeCompare(b.created_at));
-    for (const prompt of prompts) if (this.concerns({ prompt, reply_to: null })) transcript.prompt(prompt);
-    for (const id of transcript.questions.ids)
-      if (!prompts.some((each) => each.id === id)) transcript.questions.close(id);
+    for (const prompt of prompts) if (this.concerns({ prompt, reply_to: null })) view.prompt(prompt);
+    for (const id of view.openPrompts.ids) if (!prompts.some((each) => each.id === id)) view.openPrompts.close(id);
     this.state = 'connected';
   }
 
@@ -139,7 +138,7 @@ export class Conversation {
 
   private async show(messages: Message[]): Promise<void> {
     const own = messages.filter((message) => message.role === 'assistant' && this.concerns(message));
-    for (const message of own) this.transcript.message(message);
+    for (const message of own) this.view.message(message);
     const ids = own.filter(({ read }) => !read).map(({ id }) => id);
     // At worst, a message that could not be marked is shown again next time.
     const mark = async (some: string[]): Promise<unknown> => api().chats.markRead(this.chat, some);
@@ -156,7 +155,7 @@ export class Conversation {
   }
 
   private refresh(): void {
-    this.transcript.offer();
+    this.view.offer();
     this.screen.busy?.(this.isWaiting && !this.needsApproval);
     this.wake();
   }

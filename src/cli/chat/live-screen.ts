@@ -1,7 +1,7 @@
 import { clearScreenDown, cursorTo, type Interface, moveCursor } from 'node:readline';
 import type { Message } from '../../domain/chats/message';
 import { harmless, paint, type Tone } from '../output';
-import { isFence, styleLine } from './markdown';
+import { LineStyler } from './markdown';
 import { type Screen, styled } from './screen';
 
 const withoutWrap = (text: string): string => `\x1b[?7l${text}\x1b[?7h`;
@@ -12,7 +12,7 @@ const withoutWrap = (text: string): string => `\x1b[?7l${text}\x1b[?7h`;
  */
 export class LiveScreen implements Screen {
   private unfinished = '';
-  private inCode = false;
+  private styler = new LineStyler();
   private isBusy = false;
   private hasLiveRow = false;
   private isClosed = false;
@@ -39,7 +39,7 @@ export class LiveScreen implements Screen {
     const [first = '', ...others] = harmless(text).split('\n');
     this.unfinished += first;
     for (const next of others) {
-      finished.push(...this.wrap(), this.finish(this.unfinished));
+      finished.push(...this.wrap(), this.styler.style(this.unfinished));
       this.unfinished = next;
     }
     this.draw([...finished, ...this.wrap()]);
@@ -55,25 +55,20 @@ export class LiveScreen implements Screen {
   private wrap(): string[] {
     const rows: string[] = [];
     const width = process.stdout.columns || 80;
-    while (!this.inCode && this.unfinished.length >= width) {
+    while (!this.styler.inCode && this.unfinished.length >= width) {
       const space = this.unfinished.lastIndexOf(' ', width - 1);
       const end = space > 0 ? space : this.unfinished.indexOf(' ', 1);
       if (end < 0) break;
-      rows.push(this.finish(this.unfinished.slice(0, end)));
+      rows.push(this.styler.style(this.unfinished.slice(0, end)));
       this.unfinished = this.unfinished.slice(end + 1);
     }
     return rows;
   }
 
-  private finish(line: string): string {
-    if (isFence(line)) this.inCode = !this.inCode;
-    return this.inCode || isFence(line) ? line : styleLine(line);
-  }
-
   private endStream(): string[] {
-    const rest = this.unfinished ? [this.finish(this.unfinished)] : [];
+    const rest = this.unfinished ? [this.styler.style(this.unfinished)] : [];
     this.unfinished = '';
-    this.inCode = false;
+    this.styler = new LineStyler();
     return rest;
   }
 

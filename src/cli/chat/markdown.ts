@@ -4,10 +4,10 @@ const INLINE = /(?<!`)(`+)(?!`)(.+?)\1|\\([!-/:-@[-`{-~])|\*\*(\S(?:.*?\S)?)\*\*
 /** Marks that are never closed take quadratic time, so a longer line is shown as it is. */
 const MAX_STYLED_LENGTH = 2000;
 
-export const isFence = (line: string): boolean => /^\s*(```|~~~)/.test(line);
+const isFence = (line: string): boolean => /^\s*(```|~~~)/.test(line);
 
 /** One line of Markdown outside a code block. Most marks read well as they are, so only a few are styled. */
-export function styleLine(line: string): string {
+function styleLine(line: string): string {
   if (line.length > MAX_STYLED_LENGTH) return line;
   const heading = /^#{1,6} (.*)/.exec(line)?.[1];
   if (heading) return paint(styleLine(heading), 'bold');
@@ -17,11 +17,18 @@ export function styleLine(line: string): string {
   });
 }
 
+/** Styles the lines of one text in their order, and leaves its code blocks as they are. */
+export class LineStyler {
+  inCode = false;
+
+  style(line: string): string {
+    if (isFence(line)) this.inCode = !this.inCode;
+    return this.inCode || isFence(line) ? line : styleLine(line);
+  }
+}
+
 export function styleMarkdown(text: string): string {
-  let inCode = false;
-  const style = (line: string): string => {
-    if (isFence(line)) inCode = !inCode;
-    return inCode || isFence(line) ? line : styleLine(line);
-  };
-  return text.split('\n').map(style).join('\n');
+  const styler = new LineStyler();
+  const lines = text.split('\n').map((line) => styler.style(line));
+  return lines.join('\n');
 }

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { conflict, messageOf } from '../../domain/errors';
 import { api } from '../api';
-import { FAILED, print } from '../output';
+import { FAILED, INTERRUPTED, print } from '../output';
 import { Conversation } from './conversation';
 import { Link } from './link';
 import { LiveScreen } from './live-screen';
@@ -87,10 +87,9 @@ export async function askOnce(chat: string, text: string, patienceMs: number): P
 }
 
 async function unattended(conversation: Conversation, talk: () => Promise<void>): Promise<void> {
-  const interrupted = 130;
   process.once('SIGINT', () => {
     const stopping = conversation.isWaiting ? conversation.stop() : Promise.resolve();
-    void stopping.catch(() => {}).then(() => process.exit(interrupted));
+    void stopping.catch(() => {}).then(() => process.exit(INTERRUPTED));
   });
   try {
     await conversation.during(talk);

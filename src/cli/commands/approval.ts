@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Answer, Prompt } from '../../domain/deliveries/prompt';
 import { allPages } from '../../domain/paging';
+import { spelledOut } from '../../domain/text';
 import { api } from '../api';
 import { JSON_FLAG } from '../flags';
-import { details, FAILED, type JsonOption, show, spelledOut } from '../output';
+import { details, FAILED, type JsonOption, show } from '../output';
 
 export function addApprovalCommands(program: Command): void {
   const approval = program.command('approval').description('Approvals and questions that wait for you');

@@ -7,12 +7,12 @@ import { formatCount } from '../../domain/costs/spending';
 import { notFound } from '../../domain/errors';
 import type { Conversion } from '../../domain/jobs/conversion';
 import { shellWord } from '../../domain/jobs/job-alerts';
+import { spelledOut } from '../../domain/text';
 import { joined } from '../../domain/turns/entry';
-import { api } from '../api';
+import { api, POLL_MS } from '../api';
 import { JSON_FLAG } from '../flags';
-import { FAILED, harmless, type JsonOption, print, show, spelledOut, warn } from '../output';
+import { FAILED, harmless, type JsonOption, print, show, warn } from '../output';
 
-const POLL_MS = 150;
 const MODES: Record<ScriptMode, string> = {
   'script-only': 'a script, with no model',
   'script-plus-call': 'a script plus one model call',

@@ -4,14 +4,13 @@ import type { Belfry } from '../../client/http/belfry';
 import { notFound } from '../../domain/errors';
 import type { Run, RunDetail } from '../../domain/jobs/run';
 import { allPages } from '../../domain/paging';
-import { api } from '../api';
+import { api, POLL_MS } from '../api';
 import { positiveInteger } from '../flags';
 import { FAILED, type JsonOption, print, printJson, show, showList, warn } from '../output';
 import { deliveryLines } from '../views/deliveries';
 import { dryRunDetails } from '../views/dry-run';
 import { runColumns } from '../views/jobs';
 
-const POLL_MS = 150;
 /** A delivery can wait for hours, through an outage or the quiet hours, and goes on without us. */
 const DELIVERY_WAIT_MS = 5000;
 

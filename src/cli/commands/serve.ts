@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { api } from '../api';
+import { print } from '../output';
 
 function readPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535) return Number(text);
@@ -29,9 +30,7 @@ export function addClusterCommands(program: Command): void {
     .description('Start a workflow for every waiting promise that has none, as after a move to another Temporal')
     .action(async () => {
       const { revived } = await api().revive();
-      console.log(
-        revived.length > 0 ? revived.map((id) => `Started ${id}`).join('\n') : 'Every promise has its workflow.',
-      );
+      print(revived.map((id) => `Started ${id}`).join('\n') || 'Every promise has its workflow.');
     });
   program
     .command('move-store')

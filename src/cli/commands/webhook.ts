@@ -1,12 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Webhook } from '../../domain/deliveries/webhook';
-import { api } from '../api';
+import { api, POLL_MS } from '../api';
 import { JSON_FLAG } from '../flags';
 import { type Columns, FAILED, type JsonOption, print, show, showList } from '../output';
 import { deliveryLines } from '../views/deliveries';
 
-const POLL_MS = 150;
 /** Longer than one try may take. */
 const PATIENCE_MS = 25_000;
 

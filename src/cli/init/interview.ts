@@ -1,8 +1,6 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Writable } from 'node:stream';
-import { harmless, print } from '../output';
-
-const INTERRUPTED = 130;
+import { harmless, INTERRUPTED, print } from '../output';
 
 /** Questions answered at a terminal or through a pipe, a line each. Once the input ends, every default is taken. */
 export class Interview {

@@ -1,6 +1,7 @@
 import type { Blank } from '../../domain/blueprint/blanks';
 import type { Blueprint } from '../../domain/blueprint/blueprint';
-import { type Columns, details, spelledOut } from '../output';
+import { spelledOut } from '../../domain/text';
+import { type Columns, details } from '../output';
 
 export const blueprintColumns = (suggested: string[]): Columns<Blueprint> => ({
   NAME: ({ name }) => name,

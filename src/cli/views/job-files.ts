@@ -1,7 +1,7 @@
 import type { ImportReport, ImportRow } from '../../domain/import/report';
 import type { JobDifference } from '../../domain/jobs-file/report';
-import { plural } from '../../domain/text';
-import { spelledOut, type Tone } from '../output';
+import { plural, spelledOut } from '../../domain/text';
+import type { Tone } from '../output';
 
 export type Line = [text: string, tone?: Tone];
 

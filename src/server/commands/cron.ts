@@ -40,10 +40,8 @@ async function run(gateway: Gateway, { chat, args, key }: CommandCall): Promise<
   const [action, name] = splitWord(args);
   const owner: Actor = { by: 'owner', chat };
   if (!action || action === 'list') {
-    return (
-      (await listJobs(gateway, { limit: 100 })).items.map(describeJob).join('\n') ||
-      `There are no jobs yet.\n\n${USAGE}`
-    );
+    const { items } = await listJobs(gateway, { limit: 100 });
+    return items.map(describeJob).join('\n') || `There are no jobs yet.\n\n${USAGE}`;
   }
   if (!name) throw invalid(USAGE);
   switch (action) {
@@ -55,7 +53,8 @@ async function run(gateway: Gateway, { chat, args, key }: CommandCall): Promise<
     }
     case 'edit': {
       const [target, field, value] = threeParts(name);
-      return `Updated job ${describeJob(await changeJob(gateway, target, { kind: 'edit', patch: patchOf(field.toLowerCase().replace(/[ -]/g, '_'), value) }, owner))}`;
+      const patch = patchOf(field.toLowerCase().replace(/[ -]/g, '_'), value);
+      return `Updated job ${describeJob(await changeJob(gateway, target, { kind: 'edit', patch }, owner))}`;
     }
     case 'show': {
       const job = await getJob(gateway, name);
@@ -79,10 +78,8 @@ async function run(gateway: Gateway, { chat, args, key }: CommandCall): Promise<
       return `Started run ${(await runJob(gateway, name, owner, key)).id}.`;
     case 'runs': {
       const { id, timezone } = await getJob(gateway, name);
-      return (
-        (await listRuns(gateway, { limit: 10 }, id)).items.map((each) => describeRun(each, timezone)).join('\n') ||
-        'It has not run yet.'
-      );
+      const { items } = await listRuns(gateway, { limit: 10 }, id);
+      return items.map((each) => describeRun(each, timezone)).join('\n') || 'It has not run yet.';
     }
     case 'output': {
       const { output, error } = await latestRun(gateway, await getJob(gateway, name));

@@ -38,7 +38,7 @@ export function diagnose(gateway: Gateway, query: DoctorQuery): Promise<Diagnosi
   });
 }
 
-export interface StoppedBelfry {
+interface StoppedBelfry {
   home: Home;
   /** Why it could not be asked. */
   error: unknown;

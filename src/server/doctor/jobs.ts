@@ -13,7 +13,8 @@ import { formatInstant } from '../../domain/time/format';
 import type { Config } from '../../home/config';
 import type { Store } from '../../store/store';
 import { secretNamed } from '../../tools/host/environment';
-import { findKeyLike, resolveScript, scriptCommand } from '../../tools/host/script';
+import { findKeyLike } from '../../tools/host/key-like';
+import { resolveScript, scriptCommand } from '../../tools/host/script';
 import { skillFolder } from '../../tools/skills/folder';
 import { fault, faultOf, faultsIn, orWell, type Problem, problems, type Verdict, warning } from './verdict';
 

@@ -3,7 +3,6 @@ import { appRoutes } from './app';
 import { blueprintRoutes } from './blueprints';
 import { chatRoutes } from './chats';
 import { costRoutes } from './costs';
-import { doctorRoutes } from './doctor';
 import { followUpRoutes } from './follow-ups';
 import { goalRoutes } from './goals';
 import { heartbeatRoutes } from './heartbeats';
@@ -17,7 +16,6 @@ import { webhookRoutes } from './webhooks';
 
 export const ROUTES: Route[] = [
   systemRoutes,
-  doctorRoutes,
   appRoutes,
   followUpRoutes,
   jobRoutes,
@@ -31,5 +29,4 @@ export const ROUTES: Route[] = [
   memoryRoutes,
   promptRoutes,
   hookRoutes,
-  // One list a line.
 ].flat();

@@ -1,7 +1,9 @@
 import { revive } from '../../client/revive';
 import { getStatus } from '../../client/status';
+import { Diagnosis, DoctorQuery } from '../../domain/doctor';
 import { Revival, Status } from '../../domain/status';
 import { readWhen, WhenQuestion, WhenReading } from '../../domain/time/when';
+import { diagnose } from '../doctor';
 import { type Route, route } from '../route';
 
 export const systemRoutes: Route[] = [
@@ -30,5 +32,13 @@ export const systemRoutes: Route[] = [
     body: WhenQuestion,
     response: WhenReading,
     handle: ({ config }, { body }) => readWhen(body, { now: Date.now(), zone: config.settings.timezone }),
+  }),
+  route({
+    method: 'GET',
+    path: '/doctor',
+    summary: 'What is wrong, and how to fix it',
+    query: DoctorQuery,
+    response: Diagnosis,
+    handle: (gateway, { query }) => diagnose(gateway, query),
   }),
 ];

@@ -1,7 +1,7 @@
 import { listWebhooks, testWebhook } from '../../client/webhooks';
 import { Delivery } from '../../domain/deliveries/delivery';
 import { Webhook } from '../../domain/deliveries/webhook';
-import { pageOf } from '../../domain/page';
+import { pageOf, wholePage } from '../../domain/page';
 import { type Route, route } from '../route';
 
 export const webhookRoutes: Route[] = [
@@ -10,7 +10,7 @@ export const webhookRoutes: Route[] = [
     path: '/webhooks',
     summary: 'List the webhooks of the settings, with their recent deliveries',
     response: pageOf(Webhook),
-    handle: async (core) => ({ items: await listWebhooks(core), next_cursor: null }),
+    handle: async (core) => wholePage(await listWebhooks(core)),
   }),
   route({
     method: 'POST',

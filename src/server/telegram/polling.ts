@@ -10,7 +10,7 @@ const MAX_BACKOFF_MS = 30_000;
 /** Short, because other chats wait through it too. */
 const MAX_UPDATE_BACKOFF_MS = 5000;
 
-export interface Health {
+export interface HealthListener {
   working(): void;
   failing(reason: string): void;
 }
@@ -20,7 +20,7 @@ const backoffMs = (failures: number, maxMs = MAX_BACKOFF_MS): number => Math.min
 /** Tries until it works, however long that takes. Rejects only on abort. */
 export async function persist<T>(
   call: (lastError?: unknown) => Promise<T>,
-  health: Health,
+  health: HealthListener,
   signal: AbortSignal,
 ): Promise<T> {
   let lastError: unknown;
@@ -38,7 +38,7 @@ export async function persist<T>(
 }
 
 /** Not grammY's loop, which confirms an update even when its handler throws. Rejects only on abort. */
-export async function poll(api: Api, accept: Accept, health: Health, signal: AbortSignal): Promise<never> {
+export async function poll(api: Api, accept: Accept, health: HealthListener, signal: AbortSignal): Promise<never> {
   let offset: number | undefined;
   const fetchBatch = async (lastError?: unknown): Promise<Update[]> => {
     // After an outage a quick poll shows at once that it is over. Only a full one shows that a rival has gone.

@@ -5,16 +5,14 @@ import { messageOf } from '../../domain/errors';
 import { excerpt } from '../../domain/text';
 import { dispatcher } from './dispatch';
 import { inChatOrder } from './ordering';
-import { type Health, persist, poll, UPDATE_KINDS } from './polling';
+import { type HealthListener, persist, poll, UPDATE_KINDS } from './polling';
 import { throttle } from './throttle';
 import type { Inbound } from './update';
 import { answerWebhook } from './webhook';
 
-export type { Inbound, InboundFile, InboundMessage, InboundTap } from './update';
-
 const REPEAT_WARNING_AFTER_MS = 3_600_000;
 
-export interface ReceiverOptions {
+interface ReceiverOptions {
   api: Api;
   allowedUsers: number[];
   /** Absent: long polling. */
@@ -52,7 +50,7 @@ export function telegramReceiver(options: ReceiverOptions): TelegramReceiver {
     return true;
   }
 
-  const health: Health = {
+  const health: HealthListener = {
     working(): void {
       condition = { state: webhook ? 'webhook' : 'polling' };
       if (announce) log.info({ username, mode: condition.state }, 'Receiving Telegram messages');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Chat, telegramChat } from '../../domain/chats/chat-address';
 
-export interface InboundFile {
+interface InboundFile {
   id: string;
   /** As the sender named it, so not yet safe as a path. */
   name: string;
@@ -9,7 +9,7 @@ export interface InboundFile {
   voice: boolean;
 }
 
-export interface InboundMessage {
+interface InboundMessage {
   /** Unique in the chat, and the same when Telegram delivers the message again. */
   id: string;
   chat: Chat;
@@ -21,7 +21,7 @@ export interface InboundMessage {
   file?: InboundFile;
 }
 
-export interface InboundTap {
+interface InboundTap {
   /** Unknown when Telegram no longer shows the bot the message that has the button. */
   chat: Chat | undefined;
   data: string;

@@ -6,7 +6,7 @@ import { isFolder } from './disk';
 import type { Scope } from './scope';
 import { searchFiles } from './search';
 
-export interface FolderQuery {
+interface FolderQuery {
   glob?: string;
   search?: string;
 }

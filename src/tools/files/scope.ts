@@ -3,7 +3,7 @@ import { BelfryError } from '../../domain/errors';
 import type { Config } from '../../home/config';
 import { expandTilde, isInside, realPath, workingFolder } from './paths';
 
-export type Access = 'read' | 'write';
+type Access = 'read' | 'write';
 
 /** What the file tools may touch. Made anew for each call, since links can change. */
 export class Scope {

@@ -1,3 +1,4 @@
+import { BelfryError } from '../../domain/errors';
 import type { Turn } from '../../domain/turns/turn';
 import type { Config } from '../../home/config';
 
@@ -8,3 +9,8 @@ export const rulesFor = ({ settings }: Config, { rights }: Turn): string[] => [
 ];
 
 export const isOnline = ({ rights }: Turn): boolean => rights.switches.internet === 'on';
+
+export function requireInternet(turn: Turn): void {
+  if (isOnline(turn)) return;
+  throw new BelfryError('forbidden', 'The internet is switched off here. The owner can send /internet on.');
+}

@@ -15,7 +15,7 @@ export interface Limits {
   offline?: boolean;
 }
 
-export interface ProcessPlan extends Limits {
+interface ProcessPlan extends Limits {
   file: string;
   args: string[];
   cwd: string;

@@ -7,8 +7,6 @@ import { expandTilde, isInside, realPath, workingFolder } from '../files/paths';
 import { childEnvironment } from './environment';
 import { type Limits, type ProcessResult, runProcess } from './run-process';
 
-export { findKeyLike } from './key-like';
-
 export interface ScriptPlan extends Limits {
   script: string;
   secrets: string[];

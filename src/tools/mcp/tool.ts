@@ -5,11 +5,10 @@ import { allowsMcpCall } from '../../domain/turns/allow-rules';
 import type { Config } from '../../home/config';
 import { fitOutput } from '../files/long-output';
 import { pageOf } from '../files/pages';
-import { isOnline, rulesFor } from '../host/rules';
+import { isOnline, requireInternet, rulesFor } from '../host/rules';
 import { toolTimeoutMs } from '../host/time-limit';
 import { defineTool, type Tool } from '../tool';
-import { requireInternet } from '../web/tool';
-import type { Client } from './connect';
+import { listTools, resultText } from './readable';
 import { Servers } from './servers';
 
 export interface Mcp {
@@ -20,7 +19,6 @@ export interface Mcp {
 }
 
 const CHECK_TIMEOUT_MS = 15_000;
-const MAX_LIST_REQUESTS = 50;
 
 /** One tool for all servers, so that their schemas cost nothing until the model asks for them. */
 export function mcpTool(config: Config): Mcp {
@@ -76,34 +74,4 @@ export function mcpTool(config: Config): Mcp {
   }
 
   return { tool, check: () => Promise.all(servers.names.map(check)), close: () => servers.close() };
-}
-
-async function listTools(client: Client, signal: AbortSignal): Promise<string> {
-  const lines: string[] = [];
-  let cursor: string | undefined;
-  for (let request = 0; request < MAX_LIST_REQUESTS; request += 1) {
-    const { tools, nextCursor } = await client.listTools({ cursor }, { signal });
-    for (const { name, description = '', inputSchema } of tools) {
-      lines.push(`${name}: ${description}\n  arguments: ${JSON.stringify({ ...inputSchema, $schema: undefined })}`);
-    }
-    cursor = nextCursor;
-    if (!cursor) break;
-  }
-  return lines.join('\n');
-}
-
-const Content = z.array(
-  z.object({
-    type: z.string(),
-    text: z.string().optional(),
-    uri: z.string().optional(),
-    resource: z.object({ text: z.string().optional() }).optional(),
-  }),
-);
-
-function resultText({ content = [], structuredContent }: Record<string, unknown>): string {
-  const parts = Content.parse(content).map(
-    ({ type, text, uri, resource }) => text ?? resource?.text ?? uri ?? `[${type}, not shown]`,
-  );
-  return parts.join('\n') || (structuredContent ? JSON.stringify(structuredContent) : '(no output)');
 }

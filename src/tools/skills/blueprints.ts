@@ -6,7 +6,8 @@ import { orRefusal } from '../../domain/jobs/job-preview';
 import type { Settings } from '../../domain/settings';
 import type { Config } from '../../home/config';
 import { PACKAGE_ROOT } from '../../home/version';
-import { parseNamed, parseSkill, skillFolder } from './folder';
+import { parseNamed, skillFolder } from './folder';
+import { parseSkill } from './format';
 
 export interface BlueprintFile {
   blueprint: Blueprint;

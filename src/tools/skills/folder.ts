@@ -7,11 +7,11 @@ import { decodeText } from '../../home/text-file';
 import { isFolder, readBytes, writeBytes } from '../files/disk';
 import { textOf } from '../files/document';
 import { isInside, realPath } from '../files/paths';
-import { checkSkillName, parseSkill, type Skill } from './format';
+import { checkSkillName, parseSkill, SKILL_FILE, type Skill } from './format';
 
-export { formatSkill, parseSkill, type Skill } from './format';
+export { formatSkill, parseSkill } from './format';
 
-export interface SkillList {
+interface SkillList {
   skills: { name: string; description: string }[];
   problems: { name: string; error: string }[];
 }
@@ -30,7 +30,6 @@ export interface SkillFolder {
   remove(name: string): Promise<void>;
 }
 
-const SKILL_FILE = 'SKILL.md';
 const MAX_BYTES = 200_000;
 
 export function skillFolder(home: Home): SkillFolder {
@@ -94,6 +93,7 @@ export function skillFolder(home: Home): SkillFolder {
   };
 }
 
+/** `name` is that of the skill's folder. */
 export function parseNamed(name: string, content: string): Skill {
   const skill = parseSkill(content);
   if (skill.name === name) return skill;

@@ -12,6 +12,8 @@ export interface Skill {
   body: string;
 }
 
+export const SKILL_FILE = 'SKILL.md';
+
 const FRONT_MATTER = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/;
 const NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
 

@@ -1,18 +1,11 @@
 import { z } from 'zod';
-import { BelfryError } from '../../domain/errors';
 import { asData, excerpt } from '../../domain/text';
-import type { Turn } from '../../domain/turns/turn';
 import type { Config } from '../../home/config';
 import { pageOf } from '../files/pages';
-import { isOnline } from '../host/rules';
+import { isOnline, requireInternet } from '../host/rules';
 import { timeLimited } from '../host/time-limit';
 import { defineTool, type Tool } from '../tool';
 import { fetchPage } from './fetch-page';
-
-export function requireInternet(turn: Turn): void {
-  if (isOnline(turn)) return;
-  throw new BelfryError('forbidden', 'The internet is switched off here. The owner can send /internet on.');
-}
 
 export function webFetchTool(config: Config): Tool {
   return defineTool({

@@ -1,13 +1,13 @@
 import { Command } from 'commander';
 import fc from 'fast-check';
 import { styleMarkdown } from '../../../src/cli/chat/markdown';
-import { Questions } from '../../../src/cli/chat/questions';
-import { Transcript } from '../../../src/cli/chat/transcript';
+import { OpenPrompts } from '../../../src/cli/chat/open-prompts';
+import { ChatView } from '../../../src/cli/chat/view';
 import { jobFieldsOf, withJobFlags } from '../../../src/cli/job-flags';
-import { harmless, spelledOut } from '../../../src/cli/output';
+import { harmless } from '../../../src/cli/output';
 import { choicesOf } from '../../../src/domain/deliveries/prompt';
 import { allPages } from '../../../src/domain/paging';
-import { escapeMarkdown } from '../../../src/domain/text';
+import { escapeMarkdown, spelledOut } from '../../../src/domain/text';
 
 test('no control character but tab and newline reaches the terminal, and JSON keeps them all', () => {
   const text = fc.string({ unit: fc.constantFrom(...'\x1b\x9b\x9d\x07\r\b\x7f\u202e[];0m2J\n\té') });
@@ -48,7 +48,7 @@ test('a listing follows its cursors, as far as its limit', async () => {
 
 describe('a line in a chat', () => {
   const offering = (...kinds: any[]) => {
-    const questions = new Questions();
+    const questions = new OpenPrompts();
     for (const kind of kinds) questions.add({ id: kind, kind, choices: choicesOf(kind) } as any);
     questions.nextOffer();
     return (line: string) => questions.read(line)?.choice;
@@ -80,11 +80,11 @@ test.each([
 ])('a stored reply that is %s is shown whole, and what was streamed is not repeated', (_, text, expected) => {
   let shown = '';
   const add = (more: string) => (shown += more);
-  const transcript = new Transcript({ say: (message) => add(message.text), note: add, stream: add });
+  const view = new ChatView({ say: (message) => add(message.text), note: add, stream: add });
   const where = { chat: 'local:main', turn: 'm1' };
-  transcript.activity({ type: 'thinking', ...where });
-  for (const piece of ['\nWill', ' do.']) transcript.activity({ type: 'text', ...where, text: piece });
+  view.activity({ type: 'thinking', ...where });
+  for (const piece of ['\nWill', ' do.']) view.activity({ type: 'text', ...where, text: piece });
   const reply: any = { id: 'r1', kind: 'reply', reply_to: 'm1', text, files: [] };
-  for (const message of [reply, reply]) transcript.message(message);
+  for (const message of [reply, reply]) view.message(message);
   expect(shown).toBe(expected);
 });

@@ -3,7 +3,8 @@ import { inherit } from '../../../src/domain/turns/turn';
 import { prepareHome } from '../../../src/home/home';
 import { copyStore } from '../../../src/store/copy';
 import { isStoreError } from '../../../src/store/errors';
-import { inTurn, openStore } from '../../../src/store/open';
+import { openStore } from '../../../src/store/open';
+import { whileHolding } from '../../../src/store/roles';
 import type { Store } from '../../../src/store/store';
 import { newDatabase, POSTGRES_URL } from '../../support/postgres';
 import { until } from '../../support/waiting';
@@ -152,7 +153,7 @@ describe.each(['sqlite', ...(POSTGRES_URL ? ['postgres'] : [])])('on %s', (engin
     const story: string[] = [];
     const take = (name: string) => {
       const stop = new AbortController();
-      const done = inTurn(place, 'telegram', stop.signal, async (signal) => {
+      const done = whileHolding(place, 'telegram', stop.signal, async (signal) => {
         story.push(`${name} begins`);
         await until(() => signal.aborted);
         story.push(`${name} ends`);

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { transformFileSync } from '@swc/core';
+import { findKeyLike } from '../../../src/tools/host/key-like';
 import { extractMedia } from '../../../src/tools/host/media';
-import { findKeyLike, runScript, type ScriptPlan } from '../../../src/tools/host/script';
+import { runScript, type ScriptPlan } from '../../../src/tools/host/script';
 import { configWith, isRunning, put, temporaryFolder, until } from './harness';
 
 const config = configWith({}, 'NAMED=one\nOTHER=two');

@@ -1,6 +1,7 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatSkill, parseSkill, skillFolder } from '../../../src/tools/skills/folder';
+import { skillFolder } from '../../../src/tools/skills/folder';
+import { formatSkill, parseSkill } from '../../../src/tools/skills/format';
 import { configWith, put, temporaryFolder } from './harness';
 
 const skill = (name: string, more = '') => `---\nname: ${name}\ndescription: Café menus\n${more}---\n\n# Steps\n`;

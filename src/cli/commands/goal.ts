@@ -1,25 +1,9 @@
 import type { Command } from 'commander';
 import type { Goal } from '../../domain/rounds/goal';
 import { describeGates, describeGoalState } from '../../domain/rounds/goal-text';
-import type { Heartbeat } from '../../domain/rounds/heartbeat';
-import { describeRhythm } from '../../domain/rounds/heartbeat-text';
 import { api } from '../api';
 import { JSON_FLAG } from '../flags';
 import { type Columns, details, type JsonOption, show, showList, time } from '../output';
-
-export function addHeartbeatCommands(program: Command): void {
-  program
-    .command('heartbeat')
-    .description("Chats' recurring instructions; set one with /heartbeat in a chat")
-    .command('list')
-    .description('List them, with the next beat of each')
-    .option(...JSON_FLAG)
-    .action(async (options: JsonOption) => {
-      const [page, { timezone }] = await Promise.all([api().heartbeats.list(), api().status()]);
-      const none = 'There are no heartbeats. In a chat, try: /heartbeat every 30m check my inbox';
-      showList(options, page, heartbeatColumns(timezone), none);
-    });
-}
 
 export function addGoalCommands(program: Command): void {
   const goal = program.command('goal').description("Chats' objectives; set one with /goal in a chat");
@@ -43,15 +27,6 @@ export function addGoalCommands(program: Command): void {
       show(options, await api().goals.get(chat ?? default_chat), (found) => goalDetails(found, timezone));
     });
 }
-
-const heartbeatColumns = (zone: string): Columns<Heartbeat> => ({
-  CHAT: ({ chat }) => chat,
-  STATE: ({ state }) => state,
-  WHEN: describeRhythm,
-  NEXT: ({ next_beat_at }) => time(next_beat_at, zone),
-  LAST: ({ last_beat }) => last_beat?.outcome,
-  PROMPT: ({ prompt }) => prompt,
-});
 
 const GOAL_COLUMNS: Columns<Goal> = {
   CHAT: ({ chat }) => chat,

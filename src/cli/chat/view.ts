@@ -1,16 +1,17 @@
 import type { Message } from '../../domain/chats/message';
 import { describeOutcome, type Prompt } from '../../domain/deliveries/prompt';
 import type { LiveEvent } from '../../domain/events';
+import { spelledOut } from '../../domain/text';
 import { describeToolCall } from '../../domain/turns/tool-labels';
-import { spelledOut, time } from '../output';
-import { menuOf, Questions } from './questions';
+import { time } from '../output';
+import { menuOf, OpenPrompts } from './open-prompts';
 import type { Screen } from './screen';
 
-export type Activity = Extract<LiveEvent, { type: 'thinking' | 'text' | 'tool' }>;
+type TurnEvent = Extract<LiveEvent, { type: 'thinking' | 'text' | 'tool' }>;
 
 /** Puts a chat's messages and activity on a screen, each once. */
-export class Transcript {
-  readonly questions = new Questions();
+export class ChatView {
+  readonly openPrompts = new OpenPrompts();
   zone = 'UTC';
   private readonly shown = new Set<string>();
   /** The prompt whose text was the last thing shown. */
@@ -19,7 +20,7 @@ export class Transcript {
 
   constructor(private readonly screen: Screen) {}
 
-  activity(event: Activity): void {
+  activity(event: TurnEvent): void {
     const { screen, streamed } = this;
     if (event.type === 'text') {
       // Text whose start was missed waits for the whole reply.
@@ -51,13 +52,13 @@ export class Transcript {
   }
 
   prompt(prompt: Prompt): void {
-    if (!prompt.outcome) this.questions.add(prompt);
-    else if (this.questions.close(prompt.id)) this.screen.note(describeOutcome(prompt.kind, prompt.outcome), 'dim');
+    if (!prompt.outcome) this.openPrompts.add(prompt);
+    else if (this.openPrompts.close(prompt.id)) this.screen.note(describeOutcome(prompt.kind, prompt.outcome), 'dim');
   }
 
-  /** Shows the question that a number would now answer, exactly as it is. */
+  /** Shows the prompt that a number would now answer, exactly as it is. */
   offer(): void {
-    const prompt = this.questions.nextOffer();
+    const prompt = this.openPrompts.nextOffer();
     if (!prompt) return;
     if (prompt.id !== this.justShown) this.screen.note(spelledOut(prompt.text), 'yellow');
     this.screen.note(menuOf(prompt), 'bold');

@@ -12,7 +12,7 @@ export const menuOf = ({ choices }: Prompt): string =>
   choices.map(({ label }, index) => `[${index + 1}] ${label}`).join('   ');
 
 /** The prompts that wait for an answer. One at a time is on offer. */
-export class Questions {
+export class OpenPrompts {
   private readonly open = new Map<string, Prompt>();
   private offered: string | undefined;
   /** A bare number answers only until the talk has moved on. A choice's label always does. */
