@@ -1,7 +1,7 @@
 // What follows a goal's turn. This is the only place where a goal becomes done.
 
 import { digest } from '../ids';
-import { excerpt, plural } from '../text';
+import { excerpt, plural, tail } from '../text';
 import { SECOND } from '../time/duration';
 import { joined } from '../turns/entry';
 import type { Ending } from '../turns/turn';
@@ -19,7 +19,7 @@ export interface Meanwhile {
   touchedAt: string | null;
 }
 
-export interface RoundClosed {
+interface RoundClosed {
   goal: StoredGoal;
   /** For the user. */
   message?: string;
@@ -57,7 +57,7 @@ function afterFailedGate(old: StoredGoal, command: string, failure: GateResult):
   const goal = { ...old, streak: { fingerprint, count }, feedback: gateFeedback(command, failure) };
   const cause = `The gate "${excerpt(command)}" ${describeGateResult(failure)}`;
   if (count >= MAX_SAME_FAILURES)
-    return pause(goal, `${cause}, the same way ${count} times in a row.\n${failure.output.slice(-500)}`.trim());
+    return pause(goal, `${cause}, the same way ${count} times in a row.\n${tail(failure.output, 500)}`.trim());
   return outOfTurns(goal, `${cause}.`) ?? { goal: movedOn(goal, 'active') };
 }
 

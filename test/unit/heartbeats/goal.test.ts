@@ -54,6 +54,16 @@ test.each([
   expect(goal.state).toBe(state);
 });
 
+test("the reason for a pause cuts a gate's output between characters", () => {
+  const output = `${'😀'.repeat(300)}!`;
+  let goal = fresh;
+  while (goal.state === 'active') {
+    const gates = [gate({ passed: false, turn: wantedTurn(goal), output })];
+    goal = afterRound({ ...goal, gates }, ANSWERED, ALONE, 0).goal;
+  }
+  expect(goal.pause_reason?.split('\n')[1]).toBe(`${'😀'.repeat(249)}!`);
+});
+
 test.each([
   ['{"verdict":"done","reason":"Yes."}', { verdict: 'done', reason: 'Yes.' }],
   ['Here:\n```json\n{"verdict": "Continue", "reason": "a {b}"}\n```', { verdict: 'continue', reason: 'a {b}' }],
