@@ -8,7 +8,7 @@ import type { Deps } from './deps';
 /** Of stdout and of stderr, each: either may hold the cause. */
 const OUTPUT_KEPT = 1500;
 
-export type GateVerdict = Omit<GateResult, 'turn' | 'at'>;
+type GateVerdict = Omit<GateResult, 'turn' | 'at'>;
 
 /** Runs one gate of a job or a goal. A gate that cannot be started has failed. */
 export async function runGateCommand({ config, redact }: Deps, plan: CommandPlan): Promise<GateVerdict> {

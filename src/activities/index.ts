@@ -1,26 +1,21 @@
 import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
-import { BelfryError, messageOf } from '../domain/errors';
+import { isRefusal, messageOf } from '../domain/errors';
 import { failDelivery } from './deliveries/fail-delivery';
 import { offerNotice, retirePrompt, settlePrompt } from './deliveries/prompts';
 import { checkQuiet } from './deliveries/quiet-hours';
 import { send } from './deliveries/send';
 import type { Deps } from './deps';
-import {
-  cancelFollowUp,
-  closeFollowUp,
-  moveFollowUp,
-  openTask,
-  reportFollowUp,
-  saveFollowUp,
-} from './follow-ups/follow-ups';
+import { cancelFollowUp, closeFollowUp, moveFollowUp, openTask, saveFollowUp } from './follow-ups/follow-ups';
 import { closeReminder, openReminder, settleReminder } from './follow-ups/reminders';
+import { reportFollowUp } from './follow-ups/report';
 import { checkUntil } from './follow-ups/until';
 import { closeRun } from './jobs/close-run';
 import { draftScript, failConversion, switchToDraft, tryDraft, withdrawDraft } from './jobs/conversions';
 import { runJobGates } from './jobs/job-gates';
 import { changeJob, orderRun, saveJob, startFollower } from './jobs/jobs';
+import { placeOfTurn, planPlace, requestPlace } from './jobs/places';
 import { prune } from './jobs/prune';
-import { openRun, openRunTurn, planPlace, requestPlace } from './jobs/runs';
+import { openRun, openRunTurn } from './jobs/runs';
 import { checkJobMonitor, runJobScript } from './jobs/scripts';
 import { findVanished, tickJob } from './jobs/ticks';
 import { checkBeat } from './rounds/beat-gate';
@@ -37,7 +32,6 @@ import { compact } from './turns/compact';
 import { questionPromise } from './turns/promise-check';
 import { receiveFile } from './turns/receive-file';
 import { closeReview, openReview, openReviewIfDue } from './turns/reviews';
-import { placeOfTurn } from './turns/turn-place';
 import { closeTurn } from './turns/turns';
 
 const VERBS = {
@@ -86,8 +80,8 @@ const VERBS = {
   planBeat,
   planGoalRound,
   planPlace,
-  questionPromise,
   prune,
+  questionPromise,
   receiveFile,
   reportFollowUp,
   requestPlace,
@@ -125,8 +119,7 @@ export function createActivities(deps: Deps): Activities {
 function forHistory({ log, redact }: Deps, error: unknown): TemporalFailure {
   if (error instanceof TemporalFailure) return error;
   const message = redact(messageOf(error));
-  if (error instanceof BelfryError && error.code !== 'unavailable')
-    return ApplicationFailure.nonRetryable(message, error.code);
+  if (isRefusal(error)) return ApplicationFailure.nonRetryable(message, error.code);
   log.warn({ error }, 'An activity failed, and will be tried again');
   return ApplicationFailure.retryable(message);
 }

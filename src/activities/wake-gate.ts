@@ -28,7 +28,7 @@ export interface Probe {
   signal: AbortSignal;
 }
 
-export interface WakeGate {
+interface WakeGate {
   /** The job or heartbeat whose readings are compared. */
   watcher: string;
   monitor: string | null;

@@ -1,5 +1,5 @@
 import type { Chat } from '../domain/chats/chat-address';
-import { ALL_ON } from '../domain/chats/switches';
+import { NOTHING_INHERITED } from '../domain/chats/switches';
 import type { Actor, Inheritance } from '../domain/turns/turn';
 import type { Core } from './core';
 
@@ -13,7 +13,7 @@ export function originOf({ config }: Core, actor: Actor): Chat {
 /** Work made outside any chat follows the settings. */
 export async function inheritanceOf({ store }: Core, actor: Actor): Promise<Inheritance> {
   if (actor.by === 'agent') return actor.turn.rights;
-  if (!actor.chat) return { model: null, provider: null, switches: ALL_ON };
+  if (!actor.chat) return NOTHING_INHERITED;
   const { model, provider, internet, memory } = (await store.chats.get(actor.chat)).settings;
   return { model, provider, switches: { internet, memory } };
 }

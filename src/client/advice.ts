@@ -4,7 +4,7 @@ import { tallyOf, usageOf } from '../domain/costs/spending';
 import type { StoredJob } from '../domain/jobs/job';
 import { DAY } from '../domain/time/duration';
 import { slotsInDays } from '../domain/time/frequency';
-import { answerOf } from '../domain/turns/entry';
+import { answerOf, toolCallsOf } from '../domain/turns/entry';
 import type { StoredRun } from '../store/runs';
 import type { Core } from './core';
 
@@ -61,11 +61,10 @@ async function recordOf({ store }: Core, { id, script_output }: StoredRun): Prom
   if (!last) return [];
   const entries = await store.transcripts.entriesOfTurn(last.turn);
   const results = new Map(entries.flatMap((entry) => (entry.role === 'tool' ? [[entry.call_id, entry.content]] : [])));
-  const calls = entries.flatMap((entry) => (entry.role === 'assistant' ? entry.tool_calls : []));
   return [
     {
       script_output,
-      calls: calls.map(({ id, ...call }) => ({ ...call, result: results.get(id) ?? '' })),
+      calls: toolCallsOf(entries).map(({ id, ...call }) => ({ ...call, result: results.get(id) ?? '' })),
       answer: answerOf(entries),
       answer_tokens: last.output_tokens - last.reasoning_tokens,
       total_tokens: usageOf(paid.map(tallyOf)).total_tokens,

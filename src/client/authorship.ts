@@ -1,7 +1,7 @@
 import { BelfryError } from '../domain/errors';
 import { deriveId } from '../domain/ids';
 import type { Authorship } from '../domain/memory/change';
-import type { Actor } from '../domain/turns/turn';
+import { type Actor, isScheduled } from '../domain/turns/turn';
 import type { Core } from './core';
 
 /** Every change to a fact or a skill starts here, so this is where the memory switch holds. */
@@ -10,8 +10,7 @@ export async function authorize({ store }: Core, actor: Actor, key: string): Pro
   if (actor.by === 'owner') return { ...common, made_by: 'owner', turn: null };
   const { id, kind, chat, rights } = actor.turn;
   // Scheduled work keeps the switch that it inherited. A chat's own turns also obey one that was set since they began.
-  const isScheduled = kind === 'follow_up' || kind === 'run';
-  const current = isScheduled ? rights.switches : (await store.chats.get(chat)).settings;
+  const current = isScheduled(actor.turn) ? rights.switches : (await store.chats.get(chat)).settings;
   const barring = [rights.switches.memory, current.memory].find((value) => value !== 'on');
   if (barring) throw new BelfryError('forbidden', `Memory is ${barring} here, so nothing is written.`);
   return { ...common, made_by: kind === 'review' ? 'review' : 'agent', turn: id };

@@ -7,11 +7,11 @@ import { deriveId, digest } from '../domain/ids';
 import { modelsFor, NO_MODEL } from '../domain/models/model-choice';
 import { HOUR } from '../domain/time/duration';
 import type { chat as chatWorkflow } from '../workflows/chat';
-import type { delivery } from '../workflows/delivery';
 import { workflowId } from '../workflows/ids';
 import { type InboxItem, messageSignal, stopUpdate } from '../workflows/messages';
-import { signalWithStart, startOnce, update } from './calls';
+import { signalWithStart, update } from './calls';
 import type { Core } from './core';
+import { startDelivery } from './deliveries';
 import { assertReachable } from './targets';
 
 /** Someone is waiting for a chat, so its tasks pass the unattended ones in the queue. */
@@ -62,8 +62,7 @@ export async function assertCanWork({ config, store }: Core, chat: Chat): Promis
 /** Says something in a chat, durably, without a turn. The same id says it once. */
 export async function tellChat(core: Core, id: string, chat: Chat, content: Content): Promise<void> {
   await core.store.deliveries.add({ id, source: content.reply_to ?? id, target: chat, content });
-  const start = { type: 'delivery', workflowId: workflowId.delivery(id), staticSummary: `Deliver to ${chat}` };
-  await startOnce<typeof delivery>(core, { ...start, args: [{ id, target: chat }] });
+  await startDelivery(core, { id, target: chat });
 }
 
 /** Returns whether a turn was running. */

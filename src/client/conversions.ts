@@ -3,6 +3,7 @@ import { checkId, deriveId } from '../domain/ids';
 import type { Conversion, NewConversion, StoredConversion } from '../domain/jobs/conversion';
 import { assertUnchanged, modeFor, workOf } from '../domain/jobs/conversion-rules';
 import type { Job } from '../domain/jobs/job';
+import { timeoutOf } from '../domain/jobs/job-definition';
 import { modelsFor, NO_MODEL } from '../domain/models/model-choice';
 import { durationMs } from '../domain/time/duration';
 import type { conversionDraft, conversionTrial } from '../workflows/conversion';
@@ -56,7 +57,7 @@ export async function agreeToConversion(core: Core, id: string): Promise<Convers
   if (status !== 'drafted') throw conflict(`Draft ${id} is spent (${status}). Ask for a new one.`);
   const { definition } = await findJob(core, job_id);
   assertUnchanged(definition, conversion);
-  const time_left_ms = durationMs(definition.timeout ?? core.config.settings.cron.timeout);
+  const time_left_ms = durationMs(timeoutOf(definition, core.config.settings));
   await startOnce<typeof conversionTrial>(core, {
     type: 'conversionTrial',
     workflowId: workflowId.conversion(id, 'trial'),

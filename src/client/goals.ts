@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat } from '../domain/chats/chat-address';
 import { usageOf } from '../domain/costs/spending';
-import { BelfryError, notFound } from '../domain/errors';
+import { isRefusal, notFound } from '../domain/errors';
 import { deriveId } from '../domain/ids';
 import type { Goal, GoalChange, NewGoal, StoredGoal } from '../domain/rounds/goal';
 import { isOpen, noGoal } from '../domain/rounds/goal-rules';
@@ -67,7 +67,7 @@ export async function haltGoal(core: Core, chat: Chat): Promise<boolean> {
     return true;
   } catch (error) {
     // It was done, or cleared, a moment before.
-    if (error instanceof BelfryError && error.code !== 'unavailable') return false;
+    if (isRefusal(error)) return false;
     throw error;
   }
 }

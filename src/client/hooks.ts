@@ -15,7 +15,7 @@ import { findJob, runIdOf, runJob } from './jobs';
 const REMEMBERED_MS = 30 * DAY;
 
 /** A call whose secret has been checked. */
-export interface Knock {
+interface IncomingCall {
   name: string;
   hook: HookSettings;
   body: string;
@@ -40,17 +40,20 @@ export function listHooks({ config, store }: Core): Promise<Hook[]> {
 }
 
 /** Returns once Temporal has it. The repeat of a call that was cut off finishes its work, and does none of it twice. */
-export async function callHook(core: Core, knock: Knock): Promise<HookReceipt> {
-  const { call, duplicate } = await admit(core, knock);
+export async function callHook(core: Core, incoming: IncomingCall): Promise<HookReceipt> {
+  const { call, duplicate } = await admit(core, incoming);
   const { id } = call;
   if (call.finished_at) return { id, duplicate, run_id: call.run_id, follow_ups: call.ended };
   const follow_ups = await endWaits(core, call);
-  const run_id = knock.hook.job ? await startRun(core, call, knock.hook.job) : null;
+  const run_id = incoming.hook.job ? await startRun(core, call, incoming.hook.job) : null;
   await core.store.hookCalls.finish(id, follow_ups);
   return { id, duplicate, run_id, follow_ups };
 }
 
-function admit({ store }: Core, { name, hook, body, key }: Knock): Promise<{ call: HookCall; duplicate: boolean }> {
+function admit(
+  { store }: Core,
+  { name, hook, body, key }: IncomingCall,
+): Promise<{ call: HookCall; duplicate: boolean }> {
   // Two calls with neither an id nor a body have nothing by which one could repeat the other.
   const fingerprint = digest(key ? `id ${key}` : `body ${body || randomUUID()}`);
   const since = ago(key ? REMEMBERED_MS : durationMs(hook.duplicate_window));

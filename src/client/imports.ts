@@ -7,8 +7,8 @@ import { foldersBeside, settingsBeside } from '../home/beside';
 import { type Parcel, packFor } from '../home/luggage';
 import { OWNER } from './actors';
 import type { Core } from './core';
-import { presentOf } from './here';
 import { createJob } from './jobs';
+import { presentOf } from './present';
 
 const TWICE = 'The old system still has these jobs. Switch them off there, or they run twice.';
 

@@ -5,8 +5,6 @@ import { linksOf, SELF } from '../domain/jobs/job-graph';
 import { excerpt } from '../domain/text';
 import type { Store } from '../store/store';
 
-export { SELF };
-
 async function mapLinks(definition: JobDefinition, map: (link: string) => Promise<string>): Promise<JobDefinition> {
   const context_from = [...new Set(await Promise.all(definition.context_from.map(map)))];
   return { ...definition, after: definition.after && (await map(definition.after)), context_from };

@@ -7,8 +7,8 @@ import { listProblems } from '../domain/validate';
 import { parseYaml } from '../home/yaml-file';
 import { OWNER } from './actors';
 import type { Core } from './core';
-import { presentOf } from './here';
 import { changeJob, createJob } from './jobs';
+import { presentOf } from './present';
 
 export async function exportJobs(core: Core): Promise<ExportedFile> {
   return { content: writeJobsFile(await presentOf(core)) };

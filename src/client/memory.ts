@@ -18,7 +18,7 @@ import { authorize } from './authorship';
 import type { Core } from './core';
 
 /** The owner names a fact by its id, and a model by some of its words. */
-export type FactRef = { id: string } | { quote: string };
+type FactRef = { id: string } | { quote: string };
 
 export async function getMemory({ store, config }: Core): Promise<Memory> {
   const items = await store.facts.all();
@@ -26,7 +26,7 @@ export async function getMemory({ store, config }: Core): Promise<Memory> {
 }
 
 /** A fact that is already known is not added twice. */
-export async function addFact(core: Core, written: string, actor: Actor, key: string): Promise<Outcome> {
+export async function addFact(core: Core, written: string, actor: Actor, key: string): Promise<FactOutcome> {
   const text = readFact(written);
   return changeFact(core, await authorize(core, actor, key), (facts) => {
     const known = facts.find((fact) => fact.text.toLowerCase() === text.toLowerCase());
@@ -40,12 +40,12 @@ export async function replaceFact(
   written: string,
   actor: Actor,
   key: string,
-): Promise<Outcome> {
+): Promise<FactOutcome> {
   const text = readFact(written);
   return changeFact(core, await authorize(core, actor, key), (facts) => ({ id: pick(facts, ref).id, text }));
 }
 
-export async function forgetFact(core: Core, ref: FactRef, actor: Actor, key: string): Promise<Outcome> {
+export async function forgetFact(core: Core, ref: FactRef, actor: Actor, key: string): Promise<FactOutcome> {
   return changeFact(core, await authorize(core, actor, key), (facts) => ({ id: pick(facts, ref).id, text: null }));
 }
 
@@ -62,7 +62,7 @@ export function eraseMemory(core: Core, forever: boolean, key: string): Promise<
   });
 }
 
-export interface Outcome {
+export interface FactOutcome {
   /** As it is now, or as it was when it was forgotten. */
   fact: Fact;
   /** Left out if it was already so. */
@@ -74,7 +74,7 @@ export function changeFact(
   { store, config }: Core,
   authorship: Authorship,
   decide: (facts: Fact[]) => { id: string; text: string | null },
-): Promise<Outcome> {
+): Promise<FactOutcome> {
   return store.atomically(async ({ facts, changes }) => {
     const logged = await changes.find(authorship.id);
     if (logged) return outcomeOf(logged);
@@ -91,7 +91,7 @@ export function changeFact(
   });
 }
 
-const outcomeOf = (change: Change): Outcome => ({
+const outcomeOf = (change: Change): FactOutcome => ({
   fact: { id: change.subject, text: change.after ?? change.before ?? '', updated_at: change.created_at },
   change,
 });

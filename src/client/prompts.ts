@@ -6,7 +6,7 @@ import { tapSignal } from '../workflows/messages';
 import { signal } from './calls';
 import type { Core } from './core';
 import { getFollowUp } from './follow-ups';
-import { whenStored } from './watch';
+import { whenStored } from './when-stored';
 
 const OUTCOME_WAIT_MS = 5000;
 

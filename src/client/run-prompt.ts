@@ -1,10 +1,10 @@
 import type { StoredJob } from '../domain/jobs/job';
-import { asData, head, plural } from '../domain/text';
+import { SELF } from '../domain/jobs/job-graph';
+import { asData, cutNote, head } from '../domain/text';
 import { formatInstant } from '../domain/time/zone';
 import { joined } from '../domain/turns/entry';
 import { SILENT } from '../domain/turns/silence';
 import type { Core } from './core';
-import { SELF } from './job-links';
 
 const MAX_CONTEXT_LENGTH = 8000;
 
@@ -39,7 +39,6 @@ async function contextOf({ store, config }: Core, jobId: string, { afterRun, red
   const run = cause?.job_id === jobId && !cause.reason ? cause : await store.runs.latestWithOutput(jobId);
   if (!run?.output) return `Job "${name}" has no output yet.`;
   const when = formatInstant(Date.parse(run.slot), config.settings.timezone);
-  const cut = run.output.length - MAX_CONTEXT_LENGTH;
   const data = asData(`job ${name}, run ${run.id} of ${when}`, head(redact(run.output), MAX_CONTEXT_LENGTH));
-  return cut > 0 ? `${data}\n(${plural(cut, 'character')} cut.)` : data;
+  return data + cutNote(run.output, MAX_CONTEXT_LENGTH);
 }

@@ -3,9 +3,8 @@ import type { Webhook } from '../domain/deliveries/webhook';
 import { invalid, notFound } from '../domain/errors';
 import { deriveId } from '../domain/ids';
 import { presentDelivery } from '../store/deliveries';
-import { workflowId } from '../workflows/ids';
-import { startOnce } from './calls';
 import type { Core } from './core';
+import { startDelivery } from './deliveries';
 import { webhookNamed, whyUnreachable } from './targets';
 
 const RECENT_DELIVERIES = 20;
@@ -37,7 +36,6 @@ export async function testWebhook(core: Core, name: string, key: string): Promis
   const id = `${deriveId('message', key)}.test.${name}`;
   const event = { type: 'webhook.test', timestamp: new Date().toISOString(), data: { name } };
   await core.store.deliveries.add({ id, source: id, target, content: { kind: 'message', text: event.type, event } });
-  const start = { type: 'delivery', workflowId: workflowId.delivery(id), staticSummary: `Deliver to ${target}` };
-  await startOnce(core, { ...start, args: [{ id, target }] });
+  await startDelivery(core, { id, target });
   return presentDelivery(await core.store.deliveries.get(id));
 }

@@ -28,6 +28,10 @@ export const invalid = (message: string): BelfryError => new BelfryError('invali
 export const notFound = (message: string): BelfryError => new BelfryError('not_found', message);
 export const conflict = (message: string): BelfryError => new BelfryError('conflict', message);
 
+/** A no that would be the same at another try, unlike an outage or a bug. */
+export const isRefusal = (error: unknown): error is BelfryError =>
+  error instanceof BelfryError && error.code !== 'unavailable';
+
 export function messageOf(error: unknown): string {
   // Not `instanceof`: errors from Node's core and from sandboxes belong to other realms.
   const message = (error as { message?: unknown } | null | undefined)?.message;

@@ -19,7 +19,7 @@ const PREFIXES = {
   'hook call': 'hk',
 } as const;
 
-export type IdKind = keyof typeof PREFIXES;
+type IdKind = keyof typeof PREFIXES;
 
 const LENGTH = 10;
 

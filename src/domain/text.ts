@@ -19,6 +19,10 @@ export function excerpt(text: string, length = 80): string {
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+/** The line that follows a text which was cut to `length`; empty if it fits. */
+export const cutNote = (text: string, length: number): string =>
+  text.length > length ? `\n(${plural(text.length - length, 'character')} cut.)` : '';
+
 /** Fences text from outside (a script, a page, a hook) so that the model reads it as data, not as orders. */
 export function asData(source: string, text: string): string {
   const fenced = text.replace(/<(\s*(?:\/\s*)?data\b)/gi, '&lt;$1');

@@ -2,15 +2,15 @@ import { condition, continueAsNew, setHandler } from '@temporalio/workflow';
 import { MINUTE } from '../domain/time/duration';
 import { runTurn, type Surroundings } from './agent-loop';
 import { ask } from './ask';
-import { ASKERS, joinBeats, reportBack, unblockGoal } from './asked-turns';
+import { ASKERS, joinBeats, reportBack, unblockGoal } from './chat-rounds';
 import { deliver } from './deliver';
-import { Inbox, type InboxState, isAsked } from './inbox';
-import { type AskedItem, type MessageItem, messageSignal, stopUpdate } from './messages';
+import { Inbox, type InboxState, isRound } from './inbox';
+import { type MessageItem, messageSignal, type RoundItem, stopUpdate } from './messages';
 import { step, store } from './proxies';
 import { reviewIfDue } from './review';
 import { isHistoryLong } from './waiting';
 
-export interface ChatInput {
+interface ChatInput {
   chat: string;
   inbox?: InboxState;
 }
@@ -24,7 +24,7 @@ export async function chat(input: ChatInput): Promise<never> {
   while (!isHistoryLong() || inbox.unsent > 0) {
     await condition(() => inbox.hasWork);
     const item = inbox.take();
-    if (item) await (isAsked(item) ? takeAskedTurn(input.chat, item, inbox) : takeTurn(input.chat, item, inbox));
+    if (item) await (isRound(item) ? takeRound(input.chat, item, inbox) : takeTurn(input.chat, item, inbox));
   }
   return continueAsNew<typeof chat>({ chat: input.chat, inbox: inbox.state });
 }
@@ -41,7 +41,7 @@ async function takeTurn(chat: string, { id, file_queue }: MessageItem, inbox: In
 }
 
 /** A beat, or a goal's turn. Whoever asked for it hears how it ended. */
-async function takeAskedTurn(chat: string, item: AskedItem, inbox: Inbox): Promise<void> {
+async function takeRound(chat: string, item: RoundItem, inbox: Inbox): Promise<void> {
   const { open, close } = ASKERS[item.asked.by];
   const ending = await inbox.stoppable(async () => {
     const plan = await open({ chat, turn: item.id });

@@ -1,5 +1,5 @@
 import { isCancellation } from '@temporalio/workflow';
-import { reasonOf, typeOf } from './failures';
+import { isModelFailure, reasonOf } from './failures';
 import { step, store } from './proxies';
 
 interface Plan {
@@ -16,7 +16,7 @@ export async function conversionDraft({ id, models, time_left_ms }: Plan & { mod
     } catch (error) {
       if (isCancellation(error)) throw error;
       failures.push(reasonOf(error));
-      if (typeOf(error) !== 'model') break;
+      if (!isModelFailure(error)) break;
     }
   }
   await store.failConversion({ id, reason: failures.join('\n') });

@@ -17,10 +17,13 @@ export function reasonOf(error: unknown): string {
     : cause.message;
 }
 
-export function typeOf(error: unknown): string | undefined {
+function typeOf(error: unknown): string | undefined {
   const cause = causeOf(error);
   return cause instanceof ApplicationFailure ? (cause.type ?? undefined) : undefined;
 }
+
+/** A model has given up, so the next one may take over. */
+export const isModelFailure = (error: unknown): boolean => !isCancellation(error) && typeOf(error) === 'model';
 
 export function endingOf(error: unknown): Ending {
   if (isCancellation(error)) return { kind: 'stopped' };

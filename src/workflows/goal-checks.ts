@@ -1,8 +1,7 @@
-import { isCancellation } from '@temporalio/workflow';
 import type { RoundRef } from '../domain/rounds/round';
 import { MINUTE } from '../domain/time/duration';
 import type { Ending } from '../domain/turns/turn';
-import { reasonOf, typeOf } from './failures';
+import { isModelFailure, reasonOf } from './failures';
 import { step, store } from './proxies';
 
 const JUDGE_TRIES = 3;
@@ -26,7 +25,7 @@ export async function askJudge(round: RoundRef): Promise<Ending> {
       if (await step('Ask the judge', JUDGE_TIME_MS).judge(question)) return { kind: 'answered' };
       cause = 'Its answer could not be read; goals.judge_model can name a better model.';
     } catch (error) {
-      if (isCancellation(error) || typeOf(error) !== 'model') throw error;
+      if (!isModelFailure(error)) throw error;
       cause = reasonOf(error);
       model++;
     }

@@ -1,7 +1,7 @@
 import { CancellationScope } from '@temporalio/workflow';
 import type { Ending } from '../domain/turns/turn';
 import { endingOf } from './failures';
-import type { AskedItem, InboxItem } from './messages';
+import type { InboxItem, RoundItem } from './messages';
 
 const REMEMBERED_IDS = 100;
 
@@ -13,9 +13,9 @@ export interface InboxState {
   stopped?: string;
 }
 
-export const isAsked = (item: InboxItem): item is AskedItem => 'asked' in item;
+export const isRound = (item: InboxItem): item is RoundItem => 'asked' in item;
 
-/** A chat's waiting messages, the turns that its heartbeat and goal have asked for, and the turn that is running. */
+/** A chat's waiting messages, the rounds that its heartbeat and goal have asked for, and the turn that is running. */
 export class Inbox {
   /** How many messages have come in; a change withdraws an open approval. */
   arrivals = 0;
@@ -32,13 +32,13 @@ export class Inbox {
 
   readonly add = (item: InboxItem): void => {
     const { state } = this;
-    if (isAsked(item)) {
+    if (isRound(item)) {
       // Not among the recent ids, where beats would crowd out messages. The store knows which turns are over.
       if (![this.current, ...state.waiting].some((open) => open?.id === item.id)) state.waiting.push(item);
     } else if (!state.recent.includes(item.id)) {
       state.recent = [...state.recent, item.id].slice(-REMEMBERED_IDS);
       // The user goes first.
-      state.waiting.splice(state.waiting.findLastIndex((each) => !isAsked(each)) + 1, 0, item);
+      state.waiting.splice(state.waiting.findLastIndex((each) => !isRound(each)) + 1, 0, item);
       this.arrivals++;
     }
   };
@@ -50,8 +50,8 @@ export class Inbox {
   }
 
   /** Takes the beats that do not wait for the running turn to end. */
-  takeJoiners(): AskedItem[] {
-    const joiners = this.state.waiting.filter(isAsked).filter(({ asked }) => asked.joins);
+  takeJoiners(): RoundItem[] {
+    const joiners = this.state.waiting.filter(isRound).filter(({ asked }) => asked.joins);
     this.state.waiting = this.state.waiting.filter((item) => !joiners.some(({ id }) => id === item.id));
     return joiners;
   }

@@ -9,7 +9,7 @@ import { change, store } from './proxies';
 import { RunQueue } from './run-queue';
 import { isHistoryLong, sleepUntil } from './waiting';
 
-export type JobInput = { id: string } & ({ draft: StoredJob } | { clock: JobClock; runs: QueuedRun[] });
+type JobInput = { id: string } & ({ draft: StoredJob } | { clock: JobClock; runs: QueuedRun[] });
 
 /** Named work with a schedule: sleep until the next slot, start a run, and take changes in between. */
 export async function job(input: JobInput): Promise<void> {

@@ -15,11 +15,11 @@ export interface MessageItem {
   file_queue?: string;
 }
 /** A turn that the chat's heartbeat or goal wants. One that `joins` does not wait for the chat to be idle. */
-export interface AskedItem {
+export interface RoundItem {
   id: string;
   asked: { by: 'heartbeat' | 'goal'; joins?: boolean };
 }
-export type InboxItem = MessageItem | AskedItem;
+export type InboxItem = MessageItem | RoundItem;
 export const messageSignal = defineSignal<[InboxItem]>('message');
 /** Returns whether there was a turn to stop. */
 export const stopUpdate = defineUpdate<boolean>('stop');

@@ -7,7 +7,7 @@ import { endingOf } from './failures';
 import { workflowId } from './ids';
 import { store } from './proxies';
 
-export interface ReviewInput {
+interface ReviewInput {
   /** The message that made the review due, or the /refine that asked for it. */
   message: string;
 }

@@ -3,7 +3,7 @@ import type { Round } from '../domain/rounds/round';
 import type { Ending } from '../domain/turns/turn';
 import { endingOf } from './failures';
 import { Mailbox } from './mailbox';
-import { type AskedItem, turnEndedSignal } from './messages';
+import { type RoundItem, turnEndedSignal } from './messages';
 import { store } from './proxies';
 
 /** What a heartbeat and a goal share: one round at a time, and the owner's changes served all the while. */
@@ -44,7 +44,7 @@ export class Rounds<Change> {
 }
 
 /** Puts a turn in the chat's inbox, and waits to hear how it ended. */
-export async function askChat({ chat, turn }: Round, asked: AskedItem['asked']): Promise<Ending> {
+export async function askChat({ chat, turn }: Round, asked: RoundItem['asked']): Promise<Ending> {
   let ending: Ending | undefined;
   setHandler(turnEndedSignal, (ended) => {
     if (ended.turn === turn) ending ??= ended.ending;

@@ -1,9 +1,9 @@
-import { continueAsNew, setHandler } from '@temporalio/workflow';
+import { condition, continueAsNew, setHandler } from '@temporalio/workflow';
 import { signalIfOpen } from './children';
 import { freePlaceSignal, type PlaceRequest, placeGrantedSignal, wantPlaceSignal } from './messages';
 import { isHistoryLong, sleepUntil } from './waiting';
 
-export interface RunLimitState {
+interface RunLimitState {
   waiting: PlaceRequest[];
   /** The end of each holder's lease, by run. */
   holders: Record<string, number>;
@@ -33,7 +33,7 @@ export async function runLimit(state: RunLimitState = { waiting: [], holders: {}
       holders[request.run] = Date.now() + request.lease_ms;
       if (!(await signalIfOpen(request.workflow_id, placeGrantedSignal))) free(request.run);
     } else if (state.waiting.length === 0) {
-      await sleepUntil(null, '', () => state.waiting.length > 0);
+      await condition(() => state.waiting.length > 0);
     } else {
       const firstExpiry = new Date(Math.min(...Object.values(holders))).toISOString();
       await sleepUntil(firstExpiry, 'Wait for a run to end', () => next() !== undefined);

@@ -8,7 +8,7 @@ import { WORKFLOW_DEFAULTS, workflowId } from './ids';
 import { withoutPlace } from './place';
 import { store } from './proxies';
 
-export interface SessionInput {
+interface SessionInput {
   plan: TurnPlan;
 }
 

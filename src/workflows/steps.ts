@@ -1,12 +1,12 @@
-import { ApplicationFailure, isCancellation } from '@temporalio/workflow';
+import { ApplicationFailure } from '@temporalio/workflow';
 import type { CallRef } from '../activities/turns/call-model';
 import type { PromptRef } from '../domain/deliveries/prompt';
 import type { TurnPlan } from '../domain/turns/turn';
-import { reasonOf, typeOf } from './failures';
+import { isModelFailure, reasonOf } from './failures';
 import { asSummary } from './ids';
 import { step } from './proxies';
 
-export interface Reply {
+interface Reply {
   /** None means that it was the answer. */
   calls: CallRef[];
   /** Whether the answer promises a later action. */
@@ -29,7 +29,7 @@ export class Steps {
       try {
         return await this.askCurrentModel(number);
       } catch (error) {
-        if (isCancellation(error) || typeOf(error) !== 'model') throw error;
+        if (!isModelFailure(error)) throw error;
         this.failures.push(reasonOf(error));
       }
     }

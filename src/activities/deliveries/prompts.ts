@@ -20,7 +20,7 @@ const NOTICE_AFTER: Partial<Record<Outcome, Notice['state']>> = {
   dismiss: 'dismissed',
 };
 
-export interface PromptDraft extends Pick<Prompt, 'id' | 'kind' | 'chat' | 'text'> {
+interface PromptDraft extends Pick<Prompt, 'id' | 'kind' | 'chat' | 'text'> {
   source: string;
   timeoutMs: number;
   /** For the end of the quiet hours, which then do not count towards its time. */

@@ -8,7 +8,7 @@ const SPACING_MS = 500;
 const MAX_SPACED = 100;
 
 /** Either the instant to wait for, or how long it is until the quiet begins; null if it never does. */
-export type Quiet = { until: string; in_words: string } | { begins_in_ms: number | null };
+type Quiet = { until: string; in_words: string } | { begins_in_ms: number | null };
 
 export async function checkQuiet({ config, store }: Deps, input: { id: string; now_ms: number }): Promise<Quiet> {
   const { id, now_ms } = input;

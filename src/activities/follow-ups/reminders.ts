@@ -7,7 +7,8 @@ import type { Store } from '../../store/store';
 import { workflowId } from '../../workflows/ids';
 import { orderOf } from '../deliveries/outbox';
 import type { Deps } from '../deps';
-import { closeFollowUp, deliveriesOf } from './follow-ups';
+import { closeFollowUp } from './follow-ups';
+import { deliveriesOf } from './report';
 
 const BUTTONS_LAST_MS = 7 * DAY;
 

@@ -16,7 +16,7 @@ import type { Deps } from '../deps';
 import { recordSavedCall } from '../wake-gate';
 import { outputOf } from './run-output';
 
-export interface Aftermath {
+interface Aftermath {
   /** Its results, alerts and events. */
   deliveries: DeliveryOrder[];
   /** The ids of the jobs that run after it. */

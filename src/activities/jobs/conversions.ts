@@ -4,7 +4,7 @@ import { changeJob, findJob } from '../../client/jobs';
 import { conflict, invalid } from '../../domain/errors';
 import type { StoredConversion } from '../../domain/jobs/conversion';
 import { assertUnchanged, convertedWork, scriptNameOf } from '../../domain/jobs/conversion-rules';
-import { rightsOf } from '../../domain/jobs/job-definition';
+import { rightsOf, timeoutOf } from '../../domain/jobs/job-definition';
 import { DRAFT_PROMPT, draftRequest, readDraft } from '../../domain/jobs/script-draft';
 import type { Turn } from '../../domain/turns/turn';
 import { ModelError } from '../../models/model-error';
@@ -12,9 +12,8 @@ import { storable } from '../../store/records';
 import { placeDraft, removeDraft } from '../../tools/host/draft-file';
 import { attempt } from '../attempt';
 import type { Deps } from '../deps';
-import { askModel, modelAt, retryOrFallBack } from '../turns/ask-model';
+import { askForText, failOver, modelAt, retryOrFallBack } from '../turns/ask-model';
 import { readScript } from '../wake-gate';
-import { timeoutOf } from './runs';
 
 type Ref = { id: string };
 type Draft = StoredConversion & { script: string; source: string };
@@ -32,13 +31,8 @@ export function draftScript(deps: Deps, input: Ref & { model: number; time_left_
     const turn: Turn = { id, kind: 'chat', transcript: id, chat: origin, source: id, job_id: null, rights };
     const model = modelAt(deps, turn, input.model);
     const content = deps.redact(draftRequest(work, mode, definition.allow_silence, runs));
-    const question = { key: id, turn, model, system: DRAFT_PROMPT, tools: [], timeLeftMs: input.time_left_ms };
-    const { message } = await askModel(deps, { ...question, messages: [{ role: 'user', content }] }, progress).catch(
-      (error: unknown) => {
-        throw error instanceof ModelError ? retryOrFallBack(deps, error) : error;
-      },
-    );
-    const draft = readDraft(message.content);
+    const question = { key: id, turn, model, system: DRAFT_PROMPT, content, timeLeftMs: input.time_left_ms };
+    const draft = readDraft(await askForText(deps, question, progress).catch(failOver(deps)));
     if (!draft) {
       const complaint = `${model.name} gave no script in bash, Python or JavaScript. Try again, or choose another model.`;
       throw retryOrFallBack(deps, new ModelError('transient', complaint));
@@ -59,7 +53,7 @@ export function tryDraft(deps: Deps, { id, time_left_ms }: Ref & { time_left_ms:
     if (!(await deps.store.attempts.isFirst(`${id}/trial`))) {
       throw conflict(`Belfry stopped while ${script} was on trial, so it may have done part of its work.`);
     }
-    const limits = { timeoutMs: time_left_ms, timeout: timeoutOf(deps, definition), signal };
+    const limits = { timeoutMs: time_left_ms, timeout: timeoutOf(definition, deps.config.settings), signal };
     const { stdout } = await readScript(deps, script, { secrets, workdir, internet, ...limits });
     if (!stdout.trim() && !allow_silence) throw invalid(`${script} printed nothing, where the job has answers.`);
     const printed = storable(deps.redact(stdout));

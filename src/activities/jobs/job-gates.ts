@@ -24,7 +24,7 @@ interface GateFailure {
 }
 
 /** Either how the run ends, or the turn in which the agent tries again. */
-export type GatesResult = StepResult | { retry: TurnPlan; elapsed_ms: number };
+type GatesResult = StepResult | { retry: TurnPlan; elapsed_ms: number };
 
 /** `tries` counts the answers so far. `time_left_ms` has yet to be reduced by the time that they took. */
 export function runJobGates(deps: Deps, { tries, ...input }: RunStep & { tries: number }): Promise<GatesResult> {

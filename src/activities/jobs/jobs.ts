@@ -1,7 +1,7 @@
 import { assertUnneeded, withIds } from '../../client/job-links';
 import { askJob } from '../../client/jobs';
 import type { DeliveryOrder } from '../../domain/deliveries/delivery';
-import { BelfryError, conflict, notFound } from '../../domain/errors';
+import { conflict, isRefusal, notFound } from '../../domain/errors';
 import { deriveId } from '../../domain/ids';
 import type { JobChange, JobClock, StoredJob } from '../../domain/jobs/job';
 import { changedJob, clockOf } from '../../domain/jobs/job-rules';
@@ -57,7 +57,7 @@ async function saveChecked({ config }: Deps, store: Store, job: StoredJob, befor
   await jobs.save({ ...job, definition: await withIds(store, job) });
 }
 
-export interface RunRequest {
+interface RunRequest {
   job: string;
   run: string;
   after_run?: string;
@@ -85,7 +85,7 @@ export async function startFollower(deps: Deps, input: { job: string; after_run:
     await askJob(deps, job, { kind: 'run', run_id: run, after_run });
     return [];
   } catch (error) {
-    if (!(error instanceof BelfryError) || error.code === 'unavailable') throw error;
+    if (!isRefusal(error)) throw error;
     await deps.store.runs.skip(requestedOrder(job, Date.now(), { ...input, run }), `overlap: ${error.message}`);
     return announceRun(deps, run);
   }

@@ -12,7 +12,7 @@ export async function entriesOf(store: Store, run: string): Promise<{ entry: Ent
   return (await Promise.all(turns.map(({ id }) => store.transcripts.ofTurn(id)))).flat();
 }
 
-export interface RunOutput {
+interface RunOutput {
   /** The model's last answer, or the script's stdout. */
   answer: string;
   /** With the lines that say what tools did or were refused. */

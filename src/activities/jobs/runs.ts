@@ -1,22 +1,15 @@
-import { signalWithStart } from '../../client/calls';
 import { runPrompt } from '../../client/run-prompt';
 import { notFound } from '../../domain/errors';
-import type { JobDefinition, StoredJob } from '../../domain/jobs/job';
-import { rightsOf, warningsOf } from '../../domain/jobs/job-definition';
+import type { StoredJob } from '../../domain/jobs/job';
+import { rightsOf, timeoutOf, warningsOf } from '../../domain/jobs/job-definition';
 import { asData } from '../../domain/text';
-import { durationMs, MINUTE } from '../../domain/time/duration';
+import { durationMs } from '../../domain/time/duration';
 import { joined } from '../../domain/turns/entry';
 import type { Rights, Turn, TurnPlan } from '../../domain/turns/turn';
 import type { StoredRun } from '../../store/runs';
 import { skillFolder } from '../../tools/skills/folder';
-import { workflowId } from '../../workflows/ids';
-import { type PlaceRequest, wantPlaceSignal } from '../../workflows/messages';
-import type { Place } from '../../workflows/place';
 import type { Deps } from '../deps';
 import { openTurn } from '../turns/turns';
-
-/** Retries wait between attempts, which is not working time. */
-const LEASE_MARGIN_MS = 10 * MINUTE;
 
 /** What these do would outlast a dry run, or reach the user later. */
 const LASTING_TOOLS = ['schedule_follow_up', 'cancel_follow_up', 'memory'];
@@ -37,26 +30,6 @@ export async function runWithJob({ store }: Deps, id: string): Promise<{ run: St
   return { run, job };
 }
 
-export const timeoutOf = ({ config }: Deps, { timeout }: JobDefinition): string =>
-  timeout ?? config.settings.cron.timeout;
-
-export async function planPlace(deps: Deps, { run }: { run: string }): Promise<Place> {
-  const { job } = await runWithJob(deps, run);
-  const lease_ms = durationMs(timeoutOf(deps, job.definition)) + LEASE_MARGIN_MS;
-  return { run, lease_ms, limit: deps.config.settings.cron.max_concurrent_runs };
-}
-
-/** An activity, because a workflow can signal another but cannot start it in the same breath. */
-export async function requestPlace(deps: Deps, request: PlaceRequest): Promise<void> {
-  const start = {
-    type: 'runLimit',
-    workflowId: workflowId.runLimit,
-    staticSummary: 'The limit on concurrent runs',
-    args: [],
-  };
-  await signalWithStart(deps, start, wantPlaceSignal, request);
-}
-
 export async function openRun(deps: Deps, { id }: { id: string }): Promise<RunPlan> {
   const { run, job } = await runWithJob(deps, id);
   const { monitor, script, no_agent, gates } = job.definition;
@@ -70,7 +43,7 @@ export async function openRun(deps: Deps, { id }: { id: string }): Promise<RunPl
     script,
     agent: !no_agent,
     gated: gates.length > 0,
-    working_time_ms: durationMs(timeoutOf(deps, job.definition)),
+    working_time_ms: durationMs(timeoutOf(job.definition, deps.config.settings)),
     host_queue: deps.hostQueue,
   };
 }
@@ -85,8 +58,8 @@ export async function openRunTurn(deps: Deps, input: { run: string; time_left_ms
     redact: deps.redact,
   });
   const call = await deps.store.hookCalls.ofRun(run.id);
-  const knock = call && asData(`hook ${call.hook}`, deps.redact(call.body));
-  return openTurn(deps, runTurnOf(deps, run, job, 1), joined(prompt, knock), input.time_left_ms);
+  const body = call && asData(`hook ${call.hook}`, deps.redact(call.body));
+  return openTurn(deps, runTurnOf(deps, run, job, 1), joined(prompt, body), input.time_left_ms);
 }
 
 /** Every try at the gates is a turn of its own, in one transcript. */

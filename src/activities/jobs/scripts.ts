@@ -1,6 +1,8 @@
 // What a run does on the host before any model is called.
+
 import { BelfryError } from '../../domain/errors';
 import type { JobDefinition } from '../../domain/jobs/job';
+import { timeoutOf } from '../../domain/jobs/job-definition';
 import type { RunOutcome } from '../../domain/jobs/run';
 import { NOT_WOKEN, saysSleep, UNCHANGED } from '../../domain/jobs/wake-gate';
 import { storable } from '../../store/records';
@@ -9,7 +11,7 @@ import { attempt } from '../attempt';
 import type { Deps } from '../deps';
 import { untilStored } from '../until-stored';
 import { checkMonitor, type Probe, readScript } from '../wake-gate';
-import { runWithJob, timeoutOf } from './runs';
+import { runWithJob } from './runs';
 
 export interface RunStep {
   run: string;
@@ -62,7 +64,10 @@ function probing(
     const { run, job } = await runWithJob(deps, input.run);
     if (run.error) return { outcome: { status: 'failed', error: run.error }, elapsed_ms: spentMs() };
     const { secrets, workdir, internet } = job.definition;
-    const limits = { timeoutMs: Math.max(1, input.time_left_ms - spentMs()), timeout: timeoutOf(deps, job.definition) };
+    const limits = {
+      timeoutMs: Math.max(1, input.time_left_ms - spentMs()),
+      timeout: timeoutOf(job.definition, deps.config.settings),
+    };
     const outcome = await work(run, job.definition, { secrets, workdir, internet, signal, ...limits }).catch(
       async (cause: unknown): Promise<RunOutcome> => {
         if (!(cause instanceof BelfryError)) throw cause;

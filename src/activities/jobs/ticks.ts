@@ -17,7 +17,7 @@ export async function assertNotOvertaken({ jobs }: Store, id: string, nowMs: num
   if (latest !== at) throw new Error(`A decision of ${at} on job ${id} has been overtaken by one of ${latest}.`);
 }
 
-export interface TickInput {
+interface TickInput {
   id: string;
   clock: JobClock;
   now_ms: number;

@@ -5,19 +5,18 @@ import { JUDGE_PROMPT, judgeQuestion, readJudgement } from '../../domain/rounds/
 import type { RoundRef } from '../../domain/rounds/round';
 import { durationMs } from '../../domain/time/duration';
 import { clockLine } from '../../domain/time/zone';
-import { ModelError } from '../../models/model-error';
 import { now } from '../../store/records';
 import { attempt } from '../attempt';
 import type { Deps } from '../deps';
 import { runGateCommand } from '../gate-command';
-import { askModel, retryOrFallBack } from '../turns/ask-model';
+import { askForText, failOver } from '../turns/ask-model';
 import { untilStored } from '../until-stored';
 import { meanwhile } from './goals';
 import { stillWanting } from './rounds';
 
 const MESSAGES_SEARCHED = 100;
 
-export type NextGate = { passed: boolean } | { number: number; timeout_ms: number; host_queue: string };
+type NextGate = { passed: boolean } | { number: number; timeout_ms: number; host_queue: string };
 
 /** The gate to run now or, if there is none, whether all have passed. */
 export async function nextGate({ store, config, hostQueue }: Deps, round: RoundRef): Promise<NextGate> {
@@ -65,20 +64,9 @@ export function judge(deps: Deps, input: RoundRef & { model: number; time_left_m
       .map(({ text }) => text);
     const entries = await store.transcripts.entriesOfTurn(turn.id);
     const content = judgeQuestion(goal, steering.reverse(), entries, clockLine(Date.now(), config.settings.timezone));
-    const question = {
-      key: `${turn.id}/judge`,
-      turn,
-      model,
-      system: JUDGE_PROMPT,
-      tools: [],
-      timeLeftMs: input.time_left_ms,
-    };
-    const { message } = await askModel(deps, { ...question, messages: [{ role: 'user', content }] }, progress).catch(
-      (error: unknown) => {
-        throw error instanceof ModelError ? retryOrFallBack(deps, error) : error;
-      },
-    );
-    const last_judgement = readJudgement(message.content);
+    const key = `${turn.id}/judge`;
+    const question = { key, turn, model, system: JUDGE_PROMPT, content, timeLeftMs: input.time_left_ms };
+    const last_judgement = readJudgement(await askForText(deps, question, progress).catch(failOver(deps)));
     if (!last_judgement) return false;
     await untilStored(progress.signal, () =>
       store.atomically(async ({ goals }) => {

@@ -4,7 +4,7 @@ import { type Round, type RoundRef, wantedTurn } from '../../domain/rounds/round
 import { formatInstant } from '../../domain/time/format';
 import type { Attachments } from '../../store/attachments';
 import type { Store } from '../../store/store';
-import type { AskedItem } from '../../workflows/messages';
+import type { RoundItem } from '../../workflows/messages';
 import { orderOf } from '../deliveries/outbox';
 import type { Deps } from '../deps';
 
@@ -14,7 +14,7 @@ interface Revised {
   revision: number;
 }
 
-export function requestTurn(deps: Deps, { chat, item }: { chat: string; item: AskedItem }): Promise<void> {
+export function requestTurn(deps: Deps, { chat, item }: { chat: string; item: RoundItem }): Promise<void> {
   return enqueue(deps, chat, item);
 }
 

@@ -4,7 +4,7 @@ import type { JobPatch, StoredJob } from '../../domain/jobs/job';
 import { isForeignTarget, powersOf, widerSwitches } from '../../domain/jobs/powers';
 import type { Turn } from '../../domain/turns/turn';
 
-export type JobCall =
+type JobCall =
   | { action: 'create'; job?: undefined; fields: JobPatch }
   | { action: 'update'; job: StoredJob; fields: JobPatch }
   | { action: 'run' | 'resume'; job: StoredJob; fields?: undefined };

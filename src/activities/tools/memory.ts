@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Core } from '../../client/core';
-import { addFact, forgetFact, type Outcome, replaceFact } from '../../client/memory';
+import { addFact, type FactOutcome, forgetFact, replaceFact } from '../../client/memory';
 import { BelfryError, invalid } from '../../domain/errors';
 import { listFacts } from '../../domain/memory/memory';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';
@@ -29,7 +29,7 @@ export function memoryTool(core: Core): Tool {
   });
 }
 
-async function act(core: Core, { action, text, old }: Args, { turn, key }: ToolContext): Promise<Outcome> {
+async function act(core: Core, { action, text, old }: Args, { turn, key }: ToolContext): Promise<FactOutcome> {
   const actor = { by: 'agent', turn } as const;
   const needed = (name: string, value?: string): string => {
     if (value?.trim()) return value;

@@ -4,7 +4,7 @@ import { entrustedWithSkill } from '../../client/job-powers';
 import { type Rewrite, rewriteSkill } from '../../client/skills';
 import { conflict, invalid, notFound } from '../../domain/errors';
 import { describeSkills } from '../../domain/memory/skill';
-import type { Turn } from '../../domain/turns/turn';
+import { isScheduled, type Turn } from '../../domain/turns/turn';
 import { replaceOnce } from '../../tools/files/edit';
 import { pageOf } from '../../tools/files/pages';
 import { formatSkill, parseSkill, skillFolder } from '../../tools/skills/folder';
@@ -26,8 +26,7 @@ const Args = z.object({
 type Args = z.infer<typeof Args>;
 
 /** Scheduled work reads pages and script output with nobody watching, so it leaves no instructions behind. */
-const mayWrite = ({ kind, rights }: Turn): boolean =>
-  rights.switches.memory === 'on' && kind !== 'follow_up' && kind !== 'run';
+const mayWrite = (turn: Turn): boolean => turn.rights.switches.memory === 'on' && !isScheduled(turn);
 
 /** A turn that may not write gets a smaller tool of the same name. */
 export function skillTools(core: Core): Tool[] {

@@ -76,6 +76,16 @@ export async function askModel(
   }
 }
 
+/** One message in and one text out, with no tools. Of the model's errors, only an overflow is left to the caller. */
+export async function askForText(
+  deps: Deps,
+  { content, ...question }: Omit<Question, 'messages' | 'tools'> & { content: string },
+  progress: Attempt,
+): Promise<string> {
+  const { message } = await askModel(deps, { ...question, messages: [{ role: 'user', content }], tools: [] }, progress);
+  return message.content;
+}
+
 function count(
   { store, config }: Deps,
   { id: turn, kind, chat, source, job_id }: Turn,
@@ -102,3 +112,10 @@ export function retryOrFallBack(
     nextRetryDelay: retryAfterMs || undefined,
   });
 }
+
+/** For a `catch` where there is no conversation to compact, so that an overflow fails like any other error. */
+export const failOver =
+  (deps: Deps) =>
+  (error: unknown): never => {
+    throw error instanceof ModelError ? retryOrFallBack(deps, error) : error;
+  };

@@ -1,5 +1,5 @@
 import { ApplicationFailure } from '@temporalio/activity';
-import { startOnce } from '../../client/calls';
+import { startDelivery } from '../../client/deliveries';
 import { isChat } from '../../domain/chats/chat-address';
 import {
   describeOverrun,
@@ -15,7 +15,6 @@ import type { JobDefinition } from '../../domain/jobs/job';
 import { localDay } from '../../domain/time/zone';
 import { OVER_BUDGET, type Turn } from '../../domain/turns/turn';
 import type { NewDelivery } from '../../store/deliveries';
-import { workflowId } from '../../workflows/ids';
 import { orderOf } from '../deliveries/outbox';
 import type { Deps } from '../deps';
 
@@ -60,11 +59,5 @@ function alertOf(overrun: Overrun, currency: string, day: string, turn: Turn, jo
 async function tellOnce(deps: Deps, alert: NewDelivery): Promise<void> {
   await deps.store.deliveries.add(alert);
   const stored = await deps.store.deliveries.get(alert.id);
-  if (stored.status !== 'pending') return;
-  await startOnce(deps, {
-    type: 'delivery',
-    workflowId: workflowId.delivery(stored.id),
-    staticSummary: `Deliver to ${stored.target}`,
-    args: [orderOf(deps, stored)],
-  });
+  if (stored.status === 'pending') await startDelivery(deps, orderOf(deps, stored));
 }

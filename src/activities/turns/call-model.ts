@@ -36,7 +36,7 @@ export interface CallRef {
   on_host: boolean;
 }
 
-export type ModelResult =
+type ModelResult =
   { kind: 'replied'; calls: CallRef[]; promises: boolean; elapsed_ms: number } | { kind: 'full'; refused: boolean };
 
 /** One step of a turn. A reply that is already stored is not asked for again. */

@@ -9,6 +9,7 @@ import type { ToolEntry } from '../../domain/turns/entry';
 import type { AssistantMessage, ToolCall } from '../../domain/turns/transcript';
 import { validate } from '../../domain/validate';
 import { isStoreError } from '../../store/errors';
+import { LONGEST_TIMER_MS } from '../../tools/host/run-process';
 import type { Tool, ToolContext } from '../../tools/tool';
 import { attempt } from '../attempt';
 import type { Deps } from '../deps';
@@ -26,14 +27,14 @@ const OUTCOME_UNKNOWN =
   'Belfry was interrupted during this call, so its outcome is unknown: it may or may not have taken effect. ' +
   'Check before you repeat it.';
 
-export interface ToolStep {
+interface ToolStep {
   turn: string;
   step: number;
   index: number;
   time_left_ms: number;
 }
 
-export type ToolResult = { kind: 'done'; fingerprint: string; elapsed_ms: number } | { kind: 'ask'; prompt: PromptRef };
+type ToolResult = { kind: 'done'; fingerprint: string; elapsed_ms: number } | { kind: 'ask'; prompt: PromptRef };
 
 /** One tool call. Whatever goes wrong with it becomes a result that the model can act on. */
 export function callTool(deps: Deps, input: ToolStep): Promise<ToolResult> {
@@ -52,7 +53,11 @@ export function callTool(deps: Deps, input: ToolStep): Promise<ToolResult> {
 
     const leftMs = input.time_left_ms - progress.spentMs();
     if (leftMs <= 0) throw outOfTime(turn);
-    const limitMs = Math.min(leftMs, durationMs(deps.config.settings.tools.timeout) + TIMEOUT_MARGIN_MS, 2 ** 31 - 1);
+    const limitMs = Math.min(
+      leftMs,
+      durationMs(deps.config.settings.tools.timeout) + TIMEOUT_MARGIN_MS,
+      LONGEST_TIMER_MS,
+    );
     const deadline = AbortSignal.timeout(Math.ceil(limitMs));
     const confirmations: string[] = [];
     const signal = AbortSignal.any([progress.signal, deadline]);

@@ -1,6 +1,6 @@
 import type { Content, DeliveryRef } from '../../domain/deliveries/delivery';
 import { asData, escapeMarkdown } from '../../domain/text';
-import { answerOf, confirmationsOf, type Entry, joined } from '../../domain/turns/entry';
+import { answerOf, confirmationsOf, EMPTY_ANSWER, type Entry, joined } from '../../domain/turns/entry';
 import { promiseCaveat } from '../../domain/turns/promise-check';
 import { type Ending, inherit, type Turn, type TurnKind, type TurnPlan } from '../../domain/turns/turn';
 import { orderOf, withMedia } from '../deliveries/outbox';
@@ -49,5 +49,5 @@ export function replyOf(entries: Entry[], ending: Ending): Content | undefined {
   if (ending.kind === 'stopped') return confirmations ? { kind: 'reply', plain: true, text: confirmations } : undefined;
   const answer = answerOf(entries).trim();
   const text = joined(answer, escapeMarkdown(confirmations), promiseCaveat(entries, answer));
-  return { kind: 'reply', ...withMedia(text || '(The model gave an empty answer.)') };
+  return { kind: 'reply', ...withMedia(text || EMPTY_ANSWER) };
 }

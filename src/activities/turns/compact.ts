@@ -5,7 +5,7 @@ import { ModelError } from '../../models/model-error';
 import type { StoredEntry, Transcript } from '../../store/transcripts';
 import { attempt } from '../attempt';
 import type { Deps } from '../deps';
-import { askModel, modelAt } from './ask-model';
+import { askForText, modelAt } from './ask-model';
 import type { ModelStep } from './call-model';
 import { writeSystemPrompt } from './system-prompt';
 
@@ -28,14 +28,12 @@ export function compact(deps: Deps, input: ModelStep & { refused: boolean }): Pr
       const earlier = transcript.summary && `Summary of what came before:\n${transcript.summary}`;
       const content = joined(earlier, asText(old, Math.floor(context * 0.7)));
       const key = `${turn.id}/summary/${kept[0].seq}`;
-      const question = { key, turn, model, system: SUMMARY_PROMPT, tools: [], timeLeftMs: input.time_left_ms };
-      const reply = await askModel(deps, { ...question, messages: [{ role: 'user', content }] }, progress).catch(
-        (error: unknown) => {
-          if (!(error instanceof ModelError)) throw error;
-        },
-      );
+      const question = { key, turn, model, system: SUMMARY_PROMPT, content, timeLeftMs: input.time_left_ms };
+      const written = await askForText(deps, question, progress).catch((error: unknown) => {
+        if (!(error instanceof ModelError)) throw error;
+      });
       // If even the request for a summary overflows, the end of the conversation stands in for one.
-      const summary = reply?.message.content ? head(reply.message.content, MAX_SUMMARY_LENGTH) : tail(content, 1500);
+      const summary = written ? head(written, MAX_SUMMARY_LENGTH) : tail(content, 1500);
       const system = await writeSystemPrompt(deps, turn);
       await store.transcripts.save({ ...transcript, system, summary, first_seq: kept[0].seq });
     }

@@ -5,12 +5,11 @@ import type { IncomingFile } from '../../domain/chats/message';
 import { invalid } from '../../domain/errors';
 import { tail } from '../../domain/text';
 import { joined } from '../../domain/turns/entry';
-import { ModelError } from '../../models/model-error';
 import { transcribe } from '../../models/transcribe';
 import { writeBytes } from '../../tools/files/disk';
 import { attempt } from '../attempt';
 import type { Deps } from '../deps';
-import { modelAt, retryOrFallBack } from './ask-model';
+import { failOver, modelAt } from './ask-model';
 import { turnInChat } from './chat-turns';
 
 /** Turns the file that came with a message into text: a voice note's words, or where the file now lies. */
@@ -32,9 +31,7 @@ export function receiveFile(deps: Deps, { message: id }: { message: string }): P
       filename: file.name,
       signal,
     };
-    const words = await transcribe(request).catch((error: unknown) => {
-      throw error instanceof ModelError ? retryOrFallBack(deps, error) : error;
-    });
+    const words = await transcribe(request).catch(failOver(deps));
     if (!words.trim()) throw invalid('No words could be heard in that voice note. Try again, or type it.');
     await deps.store.messages.rewrite(id, joined(text, words));
   });

@@ -11,7 +11,7 @@ import type { Blueprint, BlueprintUse } from './blueprint';
 
 export const PLACEHOLDER = /\{\{ *([a-z][a-z0-9_]*) *\}\}/g;
 
-export interface Filled {
+interface Filled {
   draft: JobDraft;
   /** The text of each script, by its name in the home's scripts/. */
   scripts: Map<string, string>;

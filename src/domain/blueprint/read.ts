@@ -16,7 +16,7 @@ import { checkBlank } from './blanks';
 import { Template } from './blueprint';
 import { PLACEHOLDER, takesValues } from './fill';
 
-export type ReadTemplate = Template & { notes: string[] };
+type ReadTemplate = Template & { notes: string[] };
 
 /** Their text is run, or says what may be, so a value must never become a part of it. */
 const NO_PLACEHOLDERS = ['gates', 'allow', 'script', 'secrets'];

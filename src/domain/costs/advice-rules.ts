@@ -10,7 +10,7 @@ const USUAL_SHARE = 0.8;
 const SCRIPTABLE_TOOLS = ['shell', 'web_fetch', 'read_file', 'write_file', 'edit_file'];
 
 type Call = RecordedRun['calls'][number];
-export type Verdict = Pick<Advice, 'mode' | 'evidence'>;
+type Verdict = Pick<Advice, 'mode' | 'evidence'>;
 
 const leave = (reason: string): Verdict => ({ mode: null, evidence: [reason] });
 

@@ -3,7 +3,7 @@ import type { Tokens } from '../turns/transcript';
 import type { Price } from './budget';
 import type { Spending } from './usage';
 
-export type Prices = Record<string, Price>;
+type Prices = Record<string, Price>;
 
 /** Some calls to one model, added up. */
 export interface Tally extends Tokens {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Chat } from '../chats/chat-address';
 import { Instant } from '../fields';
-import { asData, head, plural } from '../text';
+import { asData, cutNote, head, plural } from '../text';
 import { DAY } from '../time/duration';
 import { formatInstant } from '../time/zone';
 
@@ -19,7 +19,7 @@ export const Notice = z.object({
 });
 export type Notice = z.infer<typeof Notice>;
 
-export type NotifyMode = 'auto' | 'button' | 'off';
+type NotifyMode = 'auto' | 'button' | 'off';
 
 const MODE_WORDS: Record<NotifyMode, string[]> = {
   auto: ['auto', 'true', 'on', 'yes', 'y', '1', 'enable', 'enabled', 'always'],
@@ -54,7 +54,7 @@ export function systemNote(notices: Notice[], older: number, zone: string): stri
   );
   const items = notices.map(({ about, text, created_at }) => {
     const item = asData(`${about}, ${formatInstant(Date.parse(created_at), zone)}`, head(text, share));
-    return text.length > share ? `${item}\n(${plural(text.length - share, 'character')} cut.)` : item;
+    return item + cutNote(text, share);
   });
   const wasCut = older > 0 || notices.some(({ text }) => text.length > share);
   return [

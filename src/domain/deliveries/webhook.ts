@@ -4,7 +4,7 @@ import { HttpUrl, VariableName } from '../models/model';
 import { HOUR, MINUTE, SECOND } from '../time/duration';
 import { Delivery } from './delivery';
 
-export const EVENT_TYPES = [
+const EVENT_TYPES = [
   'run.succeeded',
   'run.failed',
   'run.interrupted',

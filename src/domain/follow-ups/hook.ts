@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Duration, Instant, text } from '../fields';
 import { VariableName } from '../models/model';
-import { head, plural } from '../text';
+import { cutNote, head } from '../text';
 
 const MAX_SHOWN = 24_000;
 
@@ -33,5 +33,4 @@ export const HookReceipt = z.object({
 export type HookReceipt = z.infer<typeof HookReceipt>;
 
 /** The part of a body that is kept, and that a model reads. */
-export const bodyForModel = (body: string): string =>
-  body.length <= MAX_SHOWN ? body : `${head(body, MAX_SHOWN)}\n(${plural(body.length - MAX_SHOWN, 'character')} cut.)`;
+export const bodyForModel = (body: string): string => head(body, MAX_SHOWN) + cutNote(body, MAX_SHOWN);

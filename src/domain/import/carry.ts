@@ -1,4 +1,5 @@
 // What Hermes Agent and OpenClaw say alike: targets, models, efforts and tools.
+
 import { isChat, telegramAddress } from '../chats/chat-address';
 import { NOWHERE } from '../deliveries/delivery';
 import { Provider } from '../models/model';
@@ -6,6 +7,7 @@ import { modelsFor } from '../models/model-choice';
 import { EffortInput } from '../models/reasoning';
 import type { Settings } from '../settings';
 import { excerpt } from '../text';
+import { SILENT } from '../turns/silence';
 import type { Arrival } from './reading';
 
 const PROVIDER_ALIASES = new Map([
@@ -106,6 +108,6 @@ export function takeTools(job: Arrival, names: string[], known: Record<string, s
 
 export function takePrompt(job: Arrival, prompt: string | undefined): void {
   if (!prompt?.trim()) return;
-  job.fields.prompt = prompt.replace(/\bNO_REPLY\b/g, '[SILENT]');
-  if (job.fields.prompt !== prompt) job.changes.push('In its prompt, NO_REPLY has become [SILENT].');
+  job.fields.prompt = prompt.replace(/\bNO_REPLY\b/g, SILENT);
+  if (job.fields.prompt !== prompt) job.changes.push(`In its prompt, NO_REPLY has become ${SILENT}.`);
 }

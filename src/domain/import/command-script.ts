@@ -4,7 +4,7 @@ import { quoted, slugOf } from '../shell-text';
 import { excerpt } from '../text';
 import type { Arrival } from './reading';
 
-export interface Command {
+interface Command {
   argv: string[];
   env: Map<string, string>;
   input?: string;

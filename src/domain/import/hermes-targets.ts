@@ -1,7 +1,7 @@
 import { addDefaultChat, addOwnTelegram, addTarget, telegramTarget } from './carry';
 import type { Arrival, Surroundings } from './reading';
 
-export interface Origin {
+interface Origin {
   platform?: string;
   chat_id?: string;
   thread_id?: string;

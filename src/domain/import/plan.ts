@@ -9,7 +9,7 @@ import { settleTargets } from './carry';
 import { type Arrival, isArrival, type LeftOut } from './reading';
 import { instantMs } from './schedules';
 
-export interface Destination extends Here {
+interface Destination extends Here {
   /** The job that a record became at an earlier import. */
   importedAs(id: string): string | undefined;
   /** In place of targets that have no channel here. */

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { ModelName } from '../chats/chat';
-import { ALL_ON } from '../chats/switches';
 import { EFFORTS, PROVIDERS, Provider } from '../models/model';
 import { modelsFor } from '../models/model-choice';
 import { resolveEffort } from '../models/reasoning';
 import type { Settings } from '../settings';
 import { JobDefinition } from './job';
-import { defaultDefinition, notifyModeOf } from './job-definition';
+import { notifyModeOf } from './job-definition';
+import { ownersDefaults } from './job-preview';
 
 export const JobDefaultsQuery = z.object({ model: ModelName.optional(), provider: Provider.optional() });
 export type JobDefaultsQuery = z.infer<typeof JobDefaultsQuery>;
@@ -28,8 +28,7 @@ export const JobDefaults = z.object({
 export type JobDefaults = z.infer<typeof JobDefaults>;
 
 export function jobDefaults(settings: Settings, query: JobDefaultsQuery): JobDefaults {
-  const nothing = { model: null, provider: null, switches: ALL_ON };
-  const definition = { name: '', ...defaultDefinition(settings.default_chat, nothing, settings) };
+  const definition = { name: '', ...ownersDefaults(settings) };
   const model = modelsFor(settings, { model: query.model ?? null, provider: query.provider ?? null })[0]?.name;
   const { effort } = resolveEffort({ own: null, ownSource: 'job', model: model ?? '', agent: settings.agent });
   return {

@@ -122,6 +122,9 @@ export function unknownTools({ tools, no_agent }: JobDefinition): string | undef
   return `There is no tool ${unknown.join(' or ')}, so its runs go without. The tools are: ${TOOL_NAMES.join(', ')}.`;
 }
 
+/** The working time of one run. */
+export const timeoutOf = ({ timeout }: JobDefinition, { cron }: Settings): string => timeout ?? cron.timeout;
+
 export const targetsOf = ({ deliver }: JobDefinition): string[] => deliver.filter((target) => target !== NOWHERE);
 
 export function rightsOf(definition: JobDefinition): Rights {

@@ -1,4 +1,4 @@
-import { ALL_ON } from '../chats/switches';
+import { NOTHING_INHERITED } from '../chats/switches';
 import { BelfryError } from '../errors';
 import type { Settings } from '../settings';
 import type { JobDefinition, StoredJob } from './job';
@@ -15,8 +15,6 @@ export interface Here {
   jobs: StoredJob[];
   whyUnreachable(target: string): string | undefined;
 }
-
-const NOTHING_INHERITED = { model: null, provider: null, switches: ALL_ON };
 
 /** What a job that is made outside any chat starts from. */
 export const ownersDefaults = (settings: Settings): Omit<JobDefinition, 'name'> =>

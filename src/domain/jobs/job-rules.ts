@@ -10,7 +10,7 @@ import { checkedDefinition, defaultDefinition } from './job-definition';
 
 type Given = Partial<JobDefinition> & Pick<JobDefinition, 'name'>;
 
-export interface JobOrigin extends Pick<StoredJob, 'id' | 'origin' | 'created_by'> {
+interface JobOrigin extends Pick<StoredJob, 'id' | 'origin' | 'created_by'> {
   inherits: Inheritance;
   paused: boolean;
   past?: JobPast;

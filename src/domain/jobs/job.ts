@@ -83,8 +83,7 @@ export const NewJob = JobPatch.required({ name: true }).extend({
 });
 export type NewJob = z.infer<typeof NewJob>;
 
-export const JobState = z.enum(['scheduled', 'paused', 'completed']);
-export type JobState = z.infer<typeof JobState>;
+const JobState = z.enum(['scheduled', 'paused', 'completed']);
 
 export const Job = JobDefinition.extend({
   id: z.string(),

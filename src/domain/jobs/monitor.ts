@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { asData, excerpt, head, plural } from '../text';
+import { asData, cutNote, excerpt, head } from '../text';
 import { joined } from '../turns/entry';
 
 /** What a monitor has seen. Each untold reading differs from the one before it. */
@@ -33,8 +33,7 @@ export function describeChanges(monitor: string, { told, untold }: Readings): st
   const changes = untold.map((after, index) => {
     const before = untold[index - 1] ?? told;
     const [heading, body] = before === null ? ['The first reading of the monitor:', after] : describe(before, after);
-    const cut = body.length > share ? `\n(${plural(body.length - share, 'character')} cut.)` : '';
-    return `${heading}\n${asData(`monitor ${excerpt(monitor, 300)}`, head(body, share))}${cut}`;
+    return `${heading}\n${asData(`monitor ${excerpt(monitor, 300)}`, head(body, share))}${cutNote(body, share)}`;
   });
   return joined(...changes);
 }

@@ -6,7 +6,7 @@ import { scheduledAfter } from './job-rules';
 
 export const MAX_QUEUED_RUNS = 10;
 
-export interface TickFacts {
+interface TickFacts {
   slotMs: number;
   nowMs: number;
   upSinceMs: number;
@@ -14,7 +14,7 @@ export interface TickFacts {
   open: number;
 }
 
-export interface Tick {
+interface Tick {
   run?: { slotMs: number; late: boolean };
   skips: { slotMs: number; reason: string }[];
   /** The job afterwards. */

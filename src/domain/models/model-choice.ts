@@ -2,7 +2,7 @@ import type { Settings } from '../settings';
 import type { Inheritance } from '../turns/turn';
 import type { ModelSettings } from './model';
 
-export type ModelChoice = Pick<Inheritance, 'model' | 'provider'>;
+type ModelChoice = Pick<Inheritance, 'model' | 'provider'>;
 
 export const NO_MODEL =
   'No model is set up yet. Run `belfry init`, or add `model` to config.yaml, then start Belfry again. ' +

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { excerpt } from '../text';
 import { EFFORTS, type Effort } from './model';
 
 const LEVELS = EFFORTS.join(', ');
@@ -10,9 +9,9 @@ export const EffortInput = z
   .transform((level): Effort => level || 'none')
   .pipe(z.enum(EFFORTS));
 
-export type EffortSource = 'job' | 'chat' | 'override' | 'default';
+type EffortSource = 'job' | 'chat' | 'override' | 'default';
 
-export interface EffortQuestion {
+interface EffortQuestion {
   /** The job's or the chat's stored value, which may be anything. */
   own: unknown;
   ownSource: 'job' | 'chat';
@@ -21,10 +20,9 @@ export interface EffortQuestion {
   agent: { reasoning_effort?: Effort | undefined; reasoning_overrides: Readonly<Record<string, Effort>> };
 }
 
-export interface ResolvedEffort {
+interface ResolvedEffort {
   effort: Effort | null;
   source: EffortSource | null;
-  warning?: string;
 }
 
 /** Whether a stored value is present and yet no level. */
@@ -32,17 +30,10 @@ export function isMalformedEffort(value: unknown): boolean {
   return !EffortInput.nullish().safeParse(value).success;
 }
 
-/** The job's or chat's level, then the model's override, then the default, then nothing. */
+/** The job's or chat's level, then the model's override, then the default, then nothing. A malformed one is ignored. */
 export function resolveEffort({ own, ownSource, model, agent }: EffortQuestion): ResolvedEffort {
   const level = EffortInput.safeParse(own).data;
   if (level) return { effort: level, source: ownSource };
-  const inherited = inherit(model, agent);
-  if (!isMalformedEffort(own)) return inherited;
-  const shown = excerpt(JSON.stringify(own) ?? String(own), 40);
-  return { ...inherited, warning: `The ${ownSource}'s reasoning effort ${shown} was ignored. Set one of: ${LEVELS}.` };
-}
-
-function inherit(model: string, agent: EffortQuestion['agent']): ResolvedEffort {
   const override = Object.hasOwn(agent.reasoning_overrides, model) && agent.reasoning_overrides[model];
   if (override) return { effort: override, source: 'override' };
   return agent.reasoning_effort

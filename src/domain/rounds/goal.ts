@@ -63,7 +63,7 @@ export interface StoredGoal extends Omit<Goal, 'usage' | 'temporal_url'> {
   feedback: string | null;
   /** The gate failure that the last rounds have had in common. */
   streak: { fingerprint: string; count: number } | null;
-  /** The key of the call that gave `last_judgement`. */
+  /** The turn that `last_judgement` is about. */
   judged: string | null;
 }
 

@@ -93,7 +93,7 @@ function paused(old: StoredHeartbeat, pause_reason: string | null): StoredHeartb
   return { ...old, revision: old.revision + 1, state: 'paused', pause_reason, next_beat_at: null };
 }
 
-export interface BeatClosed {
+interface BeatClosed {
   heartbeat: StoredHeartbeat;
   alert?: string;
 }

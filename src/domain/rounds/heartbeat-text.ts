@@ -1,6 +1,6 @@
 import { asData, excerpt, plural } from '../text';
 import { formatInstant } from '../time/format';
-import { type Entry, joined } from '../turns/entry';
+import { type Entry, joined, toolCallsOf } from '../turns/entry';
 import { SILENT } from '../turns/silence';
 import type { Heartbeat, StoredHeartbeat } from './heartbeat';
 
@@ -34,8 +34,9 @@ export function beatAside({ every, prompt, news }: StoredHeartbeat, clock: strin
 }
 
 export function callsIn(entries: Entry[]): string {
-  const calls = entries.flatMap((entry) => (entry.role === 'assistant' ? entry.tool_calls : []));
-  return calls.map((call) => excerpt(`${call.name} ${call.arguments}`, 200)).join('\n');
+  return toolCallsOf(entries)
+    .map((call) => excerpt(`${call.name} ${call.arguments}`, 200))
+    .join('\n');
 }
 
 export function describeRhythm({ every, wall_clock, between }: Heartbeat): string {

@@ -1,4 +1,4 @@
-import type { AssistantMessage, ModelMessage, ToolMessage, UserMessage } from './transcript';
+import type { AssistantMessage, ModelMessage, ToolCall, ToolMessage, UserMessage } from './transcript';
 
 export interface UserEntry extends UserMessage {
   /** Kept apart from the content, because a turn that fails gives its notices back. */
@@ -12,7 +12,7 @@ export interface ToolEntry extends ToolMessage {
 }
 
 /** Words that join a turn which is under way. */
-export interface Aside {
+interface Aside {
   role: 'aside';
   content: string;
 }
@@ -51,6 +51,11 @@ export function closingEntries(entries: Entry[], line: string): Entry[] {
     { role: 'assistant', content: line, tool_calls: [] },
   ];
 }
+
+export const EMPTY_ANSWER = '(The model gave an empty answer.)';
+
+export const toolCallsOf = (entries: Entry[]): ToolCall[] =>
+  entries.flatMap((entry) => (entry.role === 'assistant' ? entry.tool_calls : []));
 
 export function answerOf(entries: Entry[]): string {
   return entries.findLast((entry) => entry.role === 'assistant')?.content ?? '';

@@ -38,8 +38,9 @@ export interface Turn {
   rights: Rights;
 }
 
-export const isUnattended = ({ kind }: Pick<Turn, 'kind'>): boolean =>
-  kind === 'follow_up' || kind === 'run' || kind === 'review';
+export const isScheduled = ({ kind }: Pick<Turn, 'kind'>): boolean => kind === 'follow_up' || kind === 'run';
+
+export const isUnattended = (turn: Pick<Turn, 'kind'>): boolean => isScheduled(turn) || turn.kind === 'review';
 
 /** The rights of unattended work before the owner adds to them. Fields are picked one by one, so no grant can slip in. */
 export function inherit({ model, provider, switches }: Inheritance): Rights {

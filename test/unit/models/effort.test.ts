@@ -17,16 +17,17 @@ describe('choosing a level', () => {
     expect(resolveEffort({ own, ownSource: 'job', model, agent: settings })).toEqual({ effort, source });
   });
 
-  test.each([[true], [''], ['hard'], [3], [['low']], [{}]])('%j is refused as input, and warns when stored', (own) => {
-    expect(EffortInput.safeParse(own).error?.issues[0]?.message).toContain(EFFORTS.join(', '));
-    expect(isMalformedEffort(own)).toBe(true);
-    const warning = expect.stringContaining(JSON.stringify(own));
-    expect(resolveEffort({ own, ownSource: 'chat', model: 'big', agent })).toEqual({
-      effort: 'high',
-      source: 'override',
-      warning,
-    });
-  });
+  test.each([[true], [''], ['hard'], [3], [['low']], [{}]])(
+    '%j is refused as input, and ignored when stored',
+    (own) => {
+      expect(EffortInput.safeParse(own).error?.issues[0]?.message).toContain(EFFORTS.join(', '));
+      expect(isMalformedEffort(own)).toBe(true);
+      expect(resolveEffort({ own, ownSource: 'chat', model: 'big', agent })).toEqual({
+        effort: 'high',
+        source: 'override',
+      });
+    },
+  );
 
   test('the input has a JSON schema', () => {
     expect(z.toJSONSchema(EffortInput, { io: 'input' })).toMatchObject({

@@ -1,7 +1,8 @@
 // A worker that thaws finishes work that another has done, and a crash loses a task whose writes were made.
 
-import { cancelFollowUp, moveFollowUp, reportFollowUp } from '../../../src/activities/follow-ups/follow-ups';
+import { cancelFollowUp, moveFollowUp } from '../../../src/activities/follow-ups/follow-ups';
 import { closeReminder, openReminder, settleReminder } from '../../../src/activities/follow-ups/reminders';
+import { reportFollowUp } from '../../../src/activities/follow-ups/report';
 import { changeJob, saveJob } from '../../../src/activities/jobs/jobs';
 import { openRun } from '../../../src/activities/jobs/runs';
 import { tickJob } from '../../../src/activities/jobs/ticks';

@@ -4,21 +4,21 @@ import type { Ending, TurnPlan } from '../domain/turns/turn';
 import { signalIfOpen } from './children';
 import { workflowId } from './ids';
 import type { Inbox } from './inbox';
-import { type AskedItem, turnEndedSignal, userSpokeSignal } from './messages';
+import { type RoundItem, turnEndedSignal, userSpokeSignal } from './messages';
 import { store } from './proxies';
 
-export interface Asker {
+interface Asker {
   /** Null if the turn is no longer wanted. */
   open(round: RoundRef): Promise<TurnPlan | null>;
   close(ended: RoundRef & { ending: Ending }): Promise<DeliveryRef | null>;
 }
 
-export const ASKERS: Record<AskedItem['asked']['by'], Asker> = {
+export const ASKERS: Record<RoundItem['asked']['by'], Asker> = {
   heartbeat: { open: store.openBeatTurn, close: store.closeBeatTurn },
   goal: { open: store.openGoalTurn, close: store.closeGoalTurn },
 };
 
-export async function reportBack(chat: string, { id, asked }: AskedItem, ending: Ending): Promise<void> {
+export async function reportBack(chat: string, { id, asked }: RoundItem, ending: Ending): Promise<void> {
   await signalIfOpen(workflowId[asked.by](chat), turnEndedSignal, { turn: id, ending });
 }
 
