@@ -26,9 +26,12 @@ function sectionOf({ command, path }, shown) {
 
 module.exports = (load) => {
   const shown = [];
-  const commands = load('cli/program')
-    .createProgram()
-    .commands.flatMap((command) => leavesOf(command, `belfry ${command.name()}`));
+  const program = load('cli/program').createProgram();
+  const commands = program
+    .createHelp()
+    .visibleCommands(program)
+    .filter((command) => program.commands.includes(command))
+    .flatMap((command) => leavesOf(command, `belfry ${command.name()}`));
   const chatCommands = load('server/commands').COMMANDS;
   return [
     '# Commands',

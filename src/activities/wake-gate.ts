@@ -3,11 +3,9 @@
 import { BelfryError, invalid } from '../domain/errors';
 import { describeChanges, MAX_READING_LENGTH, withReading } from '../domain/jobs/monitor';
 import { isUrlMonitor, NOT_WOKEN, saysSleep, UNCHANGED, whyOffline } from '../domain/jobs/wake-gate';
-import { asData, tail } from '../domain/text';
+import { asData, joined, tail } from '../domain/text';
 import { localDay } from '../domain/time/zone';
-import { joined } from '../domain/turns/entry';
 import { storable } from '../store/records';
-import type { Store } from '../store/store';
 import type { Tables } from '../store/tables';
 import { LONGEST_TIMER_MS, type ProcessResult } from '../tools/host/run-process';
 import { runScript } from '../tools/host/script';
@@ -65,15 +63,11 @@ export async function checkMonitor(
 }
 
 /** `key` names the run or beat that was skipped, so that it counts once. */
-export async function recordSavedCall(
-  { config, store }: Pick<Deps, 'config'> & { store: Store },
+export function recordSavedCall(
+  { config, store }: Pick<Deps, 'config' | 'store'>,
   call: Omit<Tables['saved_calls'], 'day'>,
 ): Promise<void> {
-  await store.db
-    .insertInto('saved_calls')
-    .values({ ...call, day: localDay(Date.now(), config.settings.timezone) })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  return store.modelCalls.addSaved({ ...call, day: localDay(Date.now(), config.settings.timezone) });
 }
 
 /** Runs a script that must exit with 0. */

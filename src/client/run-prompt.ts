@@ -1,8 +1,7 @@
 import type { StoredJob } from '../domain/jobs/job';
 import { SELF } from '../domain/jobs/job-graph';
-import { asData, cutNote, head } from '../domain/text';
+import { asData, cutNote, head, joined } from '../domain/text';
 import { formatInstant } from '../domain/time/zone';
-import { joined } from '../domain/turns/entry';
 import { SILENT } from '../domain/turns/silence';
 import type { Core } from './core';
 

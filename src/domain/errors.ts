@@ -37,3 +37,13 @@ export function messageOf(error: unknown): string {
   const message = (error as { message?: unknown } | null | undefined)?.message;
   return typeof message === 'string' ? message : String(error);
 }
+
+/** A refusal as a value, for work in which one bad item must not stop the rest. */
+export function orRefusal<Value>(work: () => Value): Value | BelfryError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof BelfryError) return error;
+    throw error;
+  }
+}

@@ -11,3 +11,6 @@ export const slugOf = (text: string, length = 64): string =>
     .replace(/^-/, '')
     .slice(0, length)
     .replace(/-$/, '');
+
+/** A job's name as one word of a command that can be pasted. */
+export const shellWord = (name: string): string => (/^\w[\w.:-]*$/.test(name) ? name : quoted(name));

@@ -38,3 +38,8 @@ export const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 /** Spells control characters out, for text that must be seen exactly. */
 export const spelledOut = (text: string): string =>
   text.replace(CONTROLS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export const joined = (...paragraphs: (string | null | undefined | false)[]): string =>
+  paragraphs.filter(Boolean).join('\n\n');
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

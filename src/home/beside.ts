@@ -3,9 +3,9 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { parse as parseVariables } from 'dotenv';
+import { orRefusal } from '../domain/errors';
 import { telegramTarget } from '../domain/import/carry';
 import type { Surroundings } from '../domain/import/reading';
-import { orRefusal } from '../domain/jobs/job-preview';
 import { isFields } from '../domain/mapping';
 import { isZone } from '../domain/time/zone';
 import { isInside } from '../tools/files/paths';

@@ -3,8 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { cpSync, existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { orRefusal } from '../domain/errors';
 import type { Arrival } from '../domain/import/reading';
-import { orRefusal } from '../domain/jobs/job-preview';
 import { isUrlMonitor, ScriptName } from '../domain/jobs/wake-gate';
 import { slugOf } from '../domain/shell-text';
 import { excerpt } from '../domain/text';

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Settings } from '../domain/settings';
+import { escapeRegExp } from '../domain/text';
 import type { Config, Variables } from './config';
 import { savedVariables } from './variables';
 
@@ -66,6 +67,6 @@ function secretsIn(variables: Variables, isSecret: (name: string) => boolean): s
 
 /** Longest first, so that a secret which starts with another is masked whole. */
 function patternOf(secrets: Set<string>): RegExp | undefined {
-  const escaped = [...secrets].sort((a, b) => b.length - a.length).map((s) => s.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const escaped = [...secrets].sort((a, b) => b.length - a.length).map((s) => escapeRegExp(s));
   return escaped.length > 0 ? new RegExp(escaped.join('|'), 'g') : undefined;
 }

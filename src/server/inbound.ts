@@ -2,7 +2,7 @@ import { recordMessage, sendMessage, tellChat } from '../client/chats';
 import { answerPrompt } from '../client/prompts';
 import type { Incoming } from '../domain/chats/message';
 import { readButton } from '../domain/deliveries/prompt';
-import { BelfryError } from '../domain/errors';
+import { isRefusal } from '../domain/errors';
 import { runCommand } from './commands';
 import type { CommandCall } from './commands/command';
 import type { Gateway } from './route';
@@ -41,7 +41,7 @@ async function commandIn({ store }: Gateway, { chat, text, file, replies_to }: I
 }
 
 function asReply(error: unknown): string {
-  if (error instanceof BelfryError && error.code !== 'unavailable') return error.message;
+  if (isRefusal(error)) return error.message;
   throw error;
 }
 

@@ -1,7 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Tally } from '../domain/costs/spending';
 import { Records } from './records';
-import type { ModelCall } from './tables';
+import type { ModelCall, Tables } from './tables';
 
 /** Stands for null in `daily_usage`, whose key has no room for one. */
 const NO_JOB = '';
@@ -73,6 +73,14 @@ export class ModelCalls extends Records {
       .groupBy([by, 'model'])
       .execute();
     return rows.map((row) => ({ ...row, group: row.group === NO_JOB ? null : row.group }));
+  }
+
+  async addSaved(call: Tables['saved_calls']): Promise<void> {
+    await this.db
+      .insertInto('saved_calls')
+      .values(call)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
   }
 
   /** The calls that gates made unnecessary. */

@@ -23,7 +23,7 @@ export interface Tool<Args = unknown> {
   /** False if running this call twice could do its work twice: after a crash it is then not run again. */
   repeatable(args: Args): boolean;
   /** The exact call as the owner should see it, if it needs their approval. */
-  gate?(args: Args, context: ToolContext): Promise<string | undefined> | string | undefined;
+  toApprove?(args: Args, context: ToolContext): Promise<string | undefined> | string | undefined;
   /** A question for the owner that has yet to be settled. The call is made once it is. */
   ask?(args: Args, context: ToolContext): Promise<PromptRef | undefined>;
   /** Gives what the model reads. A thrown `BelfryError` goes back to the model as an error to act on. */

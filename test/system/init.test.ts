@@ -59,3 +59,7 @@ test('run again with no answers, it tests everything and changes nothing', async
   });
   expect([read('config.yaml'), read('.env')]).toEqual(before);
 });
+
+test('a piped answer that is neither yes nor no is not taken for a yes', async () => {
+  expect(await belfry.cli(['init'], 'custom\n')).toMatchObject({ code: 1, stderr: expect.stringContaining('y or n') });
+});

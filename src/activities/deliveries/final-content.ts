@@ -1,6 +1,6 @@
 import type { Content } from '../../domain/deliveries/delivery';
 import { isLate, markLate } from '../../domain/follow-ups/lateness';
-import { joined } from '../../domain/turns/entry';
+import { joined } from '../../domain/text';
 import type { StoredDelivery } from '../../store/deliveries';
 import { extractMedia } from '../../tools/host/media';
 import type { Deps } from '../deps';

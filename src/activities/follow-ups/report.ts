@@ -2,8 +2,8 @@ import { type Content, DESKTOP, type DeliveryRef } from '../../domain/deliveries
 import { markLate } from '../../domain/follow-ups/lateness';
 import type { Until } from '../../domain/follow-ups/until';
 import { describeUntil } from '../../domain/follow-ups/until-text';
-import { escapeMarkdown, excerpt, tail } from '../../domain/text';
-import { answerOf, confirmationsOf, EMPTY_ANSWER, joined } from '../../domain/turns/entry';
+import { escapeMarkdown, excerpt, joined, tail } from '../../domain/text';
+import { answerOf, confirmationsOf, EMPTY_ANSWER } from '../../domain/turns/entry';
 import type { Ending } from '../../domain/turns/turn';
 import type { NewDelivery } from '../../store/deliveries';
 import type { StoredFollowUp } from '../../store/follow-ups';

@@ -1,8 +1,7 @@
 import { BelfryError } from '../../domain/errors';
 import type { Sighting } from '../../domain/follow-ups/until';
 import { describeChanges, MAX_READING_LENGTH, withReading } from '../../domain/jobs/monitor';
-import { head, tail } from '../../domain/text';
-import { joined } from '../../domain/turns/entry';
+import { head, joined, tail } from '../../domain/text';
 import type { StoredFollowUp } from '../../store/follow-ups';
 import { storable } from '../../store/records';
 import { runCommand } from '../../tools/host/command';

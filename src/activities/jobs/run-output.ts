@@ -1,6 +1,6 @@
 import type { JobDefinition } from '../../domain/jobs/job';
-import { escapeMarkdown } from '../../domain/text';
-import { answerOf, confirmationsOf, type Entry, joined } from '../../domain/turns/entry';
+import { escapeMarkdown, joined } from '../../domain/text';
+import { answerOf, confirmationsOf, type Entry } from '../../domain/turns/entry';
 import { isSilent } from '../../domain/turns/silence';
 import { storable } from '../../store/records';
 import type { StoredRun } from '../../store/runs';

@@ -2,7 +2,7 @@ import { enqueue } from '../../client/chats';
 import type { Content, DeliveryOrder } from '../../domain/deliveries/delivery';
 import { type Round, type RoundRef, wantedTurn } from '../../domain/rounds/round';
 import { formatInstant } from '../../domain/time/format';
-import type { Attachments } from '../../store/attachments';
+import type { OnePerChat } from '../../store/one-per-chat';
 import type { Store } from '../../store/store';
 import type { RoundItem } from '../../workflows/messages';
 import { orderOf } from '../deliveries/outbox';
@@ -25,7 +25,7 @@ export function roundOf({ config }: Deps, owner: Revised, at: string | null): Ro
 
 /** The heartbeat or goal, unless it has moved on since it asked for this turn. */
 export async function stillWanting<Owner extends Revised>(
-  owners: Attachments<Owner>,
+  owners: OnePerChat<Owner>,
   { chat, turn }: RoundRef,
 ): Promise<Owner | undefined> {
   const owner = await owners.find(chat);

@@ -11,7 +11,7 @@ import { isUnattended, type Turn } from '../../domain/turns/turn';
 import { validate } from '../../domain/validate';
 import { pageOf } from '../../tools/files/pages';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';
-import { gateJobCall } from './cronjob-gate';
+import { jobCallToApprove } from './cronjob-approval';
 
 const MAX_LISTED = 100;
 
@@ -44,7 +44,7 @@ export function cronjobTools(core: Core): Tool[] {
       description: 'Manage recurring jobs.',
       args: Args,
       offered: (turn) => !isUnattended(turn),
-      gate: (args, { turn }) => gate(core, args, turn),
+      toApprove: (args, { turn }) => toApprove(core, args, turn),
       run: (args, context) => act(core, args, context),
     }),
     defineTool({
@@ -69,17 +69,17 @@ function targetOf({ action, job, name }: Args): string {
   return target;
 }
 
-async function gate(core: Core, args: Args, turn: Turn): Promise<string | undefined> {
+async function toApprove(core: Core, args: Args, turn: Turn): Promise<string | undefined> {
   const { action } = args;
   const target = (): Promise<StoredJob> => findJob(core, targetOf(args));
   switch (action) {
     case 'create':
-      return gateJobCall(core, turn, { action, fields: validate(NewJob, fieldsOf(args)) });
+      return jobCallToApprove(core, turn, { action, fields: validate(NewJob, fieldsOf(args)) });
     case 'update':
-      return gateJobCall(core, turn, { action, fields: validate(JobPatch, fieldsOf(args)), job: await target() });
+      return jobCallToApprove(core, turn, { action, fields: validate(JobPatch, fieldsOf(args)), job: await target() });
     case 'run':
     case 'resume':
-      return gateJobCall(core, turn, { action, job: await target() });
+      return jobCallToApprove(core, turn, { action, job: await target() });
     default:
       return undefined;
   }

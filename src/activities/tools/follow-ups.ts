@@ -11,9 +11,8 @@ import {
 import { invalid } from '../../domain/errors';
 import { describeFollowUp, type FollowUp, FollowUpPatch, NewFollowUp } from '../../domain/follow-ups/follow-up';
 import { widerSwitches } from '../../domain/jobs/powers';
-import { excerpt } from '../../domain/text';
+import { excerpt, joined } from '../../domain/text';
 import { allowsCommand } from '../../domain/turns/allow-rules';
-import { joined } from '../../domain/turns/entry';
 import type { Turn } from '../../domain/turns/turn';
 import { validate } from '../../domain/validate';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';
@@ -59,7 +58,7 @@ function scheduleTool(core: Core): Tool {
     args: ScheduleArgs,
     portable: true,
     repeatable: () => true,
-    async gate(args, { key, turn }) {
+    async toApprove(args, { key, turn }) {
       const isUnruled = (command: string): boolean => !allowsCommand(core.config.settings.approvals.allow, command);
       const commands = (args.task && args.commands?.filter(isUnruled)) || [];
       const check = args.until?.command && isUnruled(args.until.command);

@@ -7,7 +7,8 @@ import { describeSkills } from '../../domain/memory/skill';
 import { isScheduled, type Turn } from '../../domain/turns/turn';
 import { replaceOnce } from '../../tools/files/edit';
 import { pageOf } from '../../tools/files/pages';
-import { formatSkill, parseSkill, skillFolder } from '../../tools/skills/folder';
+import { skillFolder } from '../../tools/skills/folder';
+import { formatSkill, parseSkill } from '../../tools/skills/format';
 import { defineTool, type Tool } from '../../tools/tool';
 
 const ReadingArgs = z.object({
@@ -37,7 +38,7 @@ export function skillTools(core: Core): Tool[] {
       description: 'Read, create or patch a saved procedure.',
       args: Args,
       offered: mayWrite,
-      gate: (args) => gate(core, args),
+      toApprove: (args) => toApprove(core, args),
       async run(args, { turn, key, confirm }) {
         if (args.action === 'read') return read(core, args);
         const { name = '' } = args;
@@ -59,7 +60,7 @@ export function skillTools(core: Core): Tool[] {
   ];
 }
 
-async function gate(core: Core, args: Args): Promise<string | undefined> {
+async function toApprove(core: Core, args: Args): Promise<string | undefined> {
   const { action, name, description, old, text } = args;
   if (action === 'read' || !name) return undefined;
   const jobs = (await entrustedWithSkill(core.store, name)).map(({ definition }) => `"${definition.name}"`);

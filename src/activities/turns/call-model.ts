@@ -1,8 +1,8 @@
 import { isLocalChat } from '../../domain/chats/chat-address';
 import { conflict } from '../../domain/errors';
-import { excerpt } from '../../domain/text';
+import { excerpt, joined } from '../../domain/text';
 import { contextBytes, isNearlyFull } from '../../domain/turns/compaction';
-import { joined, toModelMessages } from '../../domain/turns/entry';
+import { toModelMessages } from '../../domain/turns/entry';
 import { promisesLater } from '../../domain/turns/promise-check';
 import type { AssistantMessage } from '../../domain/turns/transcript';
 import type { Turn } from '../../domain/turns/turn';

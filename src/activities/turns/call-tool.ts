@@ -86,7 +86,7 @@ async function perform(deps: Deps, call: ToolCall, context: ToolContext): Promis
   try {
     const tool = offeredTool(deps, call, context);
     const args = readArguments(tool, call);
-    const gated = await tool.gate?.(args, context);
+    const gated = await tool.toApprove?.(args, context);
     const verdict = gated === undefined ? undefined : await seekApproval(deps, tool.name, gated, context);
     const obstacle = verdict ?? (await tool.ask?.(args, context));
     if (obstacle) return obstacle;

@@ -1,6 +1,6 @@
 import type { Content, DeliveryRef } from '../../domain/deliveries/delivery';
-import { asData, escapeMarkdown } from '../../domain/text';
-import { answerOf, confirmationsOf, EMPTY_ANSWER, type Entry, joined } from '../../domain/turns/entry';
+import { asData, escapeMarkdown, joined } from '../../domain/text';
+import { answerOf, confirmationsOf, EMPTY_ANSWER, type Entry } from '../../domain/turns/entry';
 import { promiseCaveat } from '../../domain/turns/promise-check';
 import { type Ending, inherit, type Turn, type TurnKind, type TurnPlan } from '../../domain/turns/turn';
 import { orderOf, withMedia } from '../deliveries/outbox';

@@ -1,6 +1,5 @@
-import { head, tail } from '../../domain/text';
+import { head, joined, tail } from '../../domain/text';
 import { asText, contextBytes, firstKept, SUMMARY_PROMPT, shortened } from '../../domain/turns/compaction';
-import { joined } from '../../domain/turns/entry';
 import { ModelError } from '../../models/model-error';
 import type { StoredEntry, Transcript } from '../../store/transcripts';
 import { attempt } from '../attempt';

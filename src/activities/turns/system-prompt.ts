@@ -44,7 +44,7 @@ async function skillsOf(deps: Deps, turn: Turn): Promise<string | undefined> {
 }
 
 function grantsOf(deps: Deps, turn: Turn): string | undefined {
-  if (turn.rights.approvals === 'ask' || !toolsFor(deps, turn).some(({ gate }) => gate)) return undefined;
+  if (turn.rights.approvals === 'ask' || !toolsFor(deps, turn).some(({ toApprove }) => toApprove)) return undefined;
   const rules = rulesFor(deps.config, turn);
   const refused = 'Shell commands, writes outside the workspace and MCP calls are refused in this run';
   return rules.length === 0 ? `${refused}.` : `${refused}, except by these rules:\n${rules.join('\n')}`;

@@ -67,7 +67,8 @@ async function create(command: Command): Promise<void> {
   const fields = { ...worded, ...flagged, paused: options.paused };
   if (fields.name === undefined || (fields.schedule === undefined && !fields.after)) {
     command.error(
-      'error: a job needs a name and a schedule, as in: belfry cron create news "daily at 8" "Sum up the news"',
+      'error: a job needs a name and a schedule, as in: belfry cron create news "daily at 8" "Sum up the news"\n' +
+        'A job that only a hook starts takes --schedule none.',
     );
   }
   const job = await api().jobs.create({ ...fields, name: fields.name, schedule: fields.schedule });

@@ -1,5 +1,6 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Writable } from 'node:stream';
+import { invalid } from '../../domain/errors';
 import { harmless, INTERRUPTED, print } from '../output';
 
 /** Questions answered at a terminal or through a pipe, a line each. Once the input ends, every default is taken. */
@@ -43,7 +44,11 @@ export class Interview {
   }
 
   async confirm(question: string): Promise<boolean> {
-    return !/^n/i.test(await this.read(`${question} [Y/n] `, false));
+    for (;;) {
+      const answer = await this.read(`${question} [Y/n] `, false);
+      if (/^(y|yes|n|no|)$/i.test(answer)) return !/^n/i.test(answer);
+      if (!this.canRetry) throw invalid(`"${question}" takes y or n. Put that answer before the others.`);
+    }
   }
 
   close(): void {

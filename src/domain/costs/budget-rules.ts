@@ -1,8 +1,8 @@
 import type { JobDefinition } from '../jobs/job';
-import { shellWord } from '../jobs/job-alerts';
 import { modelsFor } from '../models/model-choice';
 import type { Settings } from '../settings';
-import { joined } from '../turns/entry';
+import { shellWord } from '../shell-text';
+import { joined } from '../text';
 import type { Turn, TurnKind } from '../turns/turn';
 import type { BudgetSettings, JobBudget } from './budget';
 import { formatCount, formatMoney, priceOf } from './spending';

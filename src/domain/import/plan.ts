@@ -1,8 +1,8 @@
 // Fits what a reader has found into this Belfry: its jobs, its names, its channels and its rules.
-import { BelfryError, invalid } from '../errors';
+import { BelfryError, invalid, orRefusal } from '../errors';
 import { JobDefinition, type StoredJob } from '../jobs/job';
 import { inOrderOfNeed, linksOf, nameKey, SELF } from '../jobs/job-graph';
-import { type Here, type JobDraft, orRefusal, previewJob } from '../jobs/job-preview';
+import { type Here, type JobDraft, previewJob } from '../jobs/job-preview';
 import { excerpt, head } from '../text';
 import { validate } from '../validate';
 import { settleTargets } from './carry';

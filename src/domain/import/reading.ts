@@ -1,7 +1,6 @@
 // What every reader takes and gives. A reader is pure, and throws only for a file that it cannot read at all.
-import { BelfryError } from '../errors';
+import { BelfryError, orRefusal } from '../errors';
 import type { JobDefinition } from '../jobs/job';
-import { orRefusal } from '../jobs/job-preview';
 import type { Settings } from '../settings';
 import { excerpt } from '../text';
 

@@ -1,9 +1,9 @@
 // A jobs file is checked whole, against the jobs that exist, before anything is changed.
+
 import { z } from 'zod';
-import { BelfryError } from '../errors';
+import { BelfryError, orRefusal } from '../errors';
 import type { StoredJob } from '../jobs/job';
 import { inOrderOfNeed, type Links, linksOf, nameKey, SELF } from '../jobs/job-graph';
-import { orRefusal } from '../jobs/job-preview';
 import { excerpt } from '../text';
 import { type Checked, check, type Problem } from '../validate';
 import { assertUnmasked, creation, differingFields, type Present, type Step, update } from './difference';

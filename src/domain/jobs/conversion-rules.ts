@@ -1,10 +1,10 @@
 import type { RecordedRun, ScriptMode } from '../costs/advice';
 import { verdictOn } from '../costs/advice-rules';
 import { conflict } from '../errors';
-import { joined } from '../turns/entry';
+import { shellWord } from '../shell-text';
+import { joined } from '../text';
 import type { StoredConversion, Work } from './conversion';
 import type { JobDefinition } from './job';
-import { shellWord } from './job-alerts';
 
 const GATHERED = 'A script has gathered what you need. Answer from its output.';
 

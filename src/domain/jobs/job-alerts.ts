@@ -1,10 +1,7 @@
-import { quoted } from '../shell-text';
+import { shellWord } from '../shell-text';
 import { plural } from '../text';
 import type { Failure } from './job';
 import type { RunOutcome } from './run';
-
-/** A job's name as one word of a command that can be pasted. */
-export const shellWord = (name: string): string => (/^\w[\w.:-]*$/.test(name) ? name : quoted(name));
 
 /** Times, process ids and request ids differ from one failure to the next, while the cause stays. */
 const signatureOf = (error: string): string => error.replace(/\b(?<!code |status |HTTP )[\w-]*\d[\w-]*/g, '#');

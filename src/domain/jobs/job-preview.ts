@@ -1,5 +1,4 @@
 import { NOTHING_INHERITED } from '../chats/switches';
-import { BelfryError } from '../errors';
 import type { Settings } from '../settings';
 import type { JobDefinition, StoredJob } from './job';
 import { defaultDefinition } from './job-definition';
@@ -27,14 +26,4 @@ export function previewJob(
 ): StoredJob {
   const made = { id: '', origin: settings.default_chat, inherits: NOTHING_INHERITED, paused, past };
   return newJob(given, { ...made, created_by: 'owner' }, now, settings);
-}
-
-/** A refusal as a value, for work in which one bad item must not stop the rest. */
-export function orRefusal<Value>(work: () => Value): Value | BelfryError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof BelfryError) return error;
-    throw error;
-  }
 }

@@ -1,6 +1,5 @@
 import { structuredPatch } from 'diff';
-import { asData, cutNote, excerpt, head } from '../text';
-import { joined } from '../turns/entry';
+import { asData, cutNote, excerpt, head, joined } from '../text';
 
 /** What a monitor has seen. Each untold reading differs from the one before it. */
 export interface Readings {

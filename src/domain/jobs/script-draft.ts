@@ -1,6 +1,5 @@
 import type { RecordedRun, ScriptMode } from '../costs/advice';
-import { asData, head } from '../text';
-import { joined } from '../turns/entry';
+import { asData, head, joined } from '../text';
 import { DATA_RULE } from '../turns/system-prompt';
 import type { Work } from './conversion';
 

@@ -1,5 +1,4 @@
-import { asData, plural } from '../text';
-import { joined } from '../turns/entry';
+import { asData, joined, plural } from '../text';
 import type { Ending } from '../turns/turn';
 import type { Change } from './change';
 

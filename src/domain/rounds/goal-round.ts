@@ -1,9 +1,8 @@
 // What follows a goal's turn. This is the only place where a goal becomes done.
 
 import { digest } from '../ids';
-import { excerpt, plural, tail } from '../text';
+import { excerpt, joined, plural, tail } from '../text';
 import { SECOND } from '../time/duration';
-import { joined } from '../turns/entry';
 import type { Ending } from '../turns/turn';
 import type { Gate, GateResult, Judgement, StoredGoal } from './goal';
 import { movedOn } from './goal-rules';

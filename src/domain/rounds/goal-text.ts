@@ -1,6 +1,5 @@
-import { asData, excerpt, plural } from '../text';
+import { asData, excerpt, joined, plural } from '../text';
 import { formatInstant } from '../time/format';
-import { joined } from '../turns/entry';
 import type { Gate, GateResult, Goal, StoredGoal } from './goal';
 
 /** The message that opens a goal's turn. It stands alone, since the conversation may have been compacted or begun afresh. */

@@ -1,10 +1,10 @@
 import { afterQuietHours, type Hours } from '../deliveries/quiet-hours';
 import { invalid, notFound } from '../errors';
 import type { Settings } from '../settings';
+import { joined } from '../text';
 import { DAY, durationMs, HOUR } from '../time/duration';
 import { isInWindow, nextInWindow } from '../time/window';
 import { fromWall, startOfNextDay, toWall } from '../time/zone';
-import { joined } from '../turns/entry';
 import type { Ending } from '../turns/turn';
 import type { HeartbeatChange, HeartbeatFields, StoredHeartbeat } from './heartbeat';
 

@@ -1,6 +1,6 @@
-import { asData, excerpt, plural } from '../text';
+import { asData, excerpt, joined, plural } from '../text';
 import { formatInstant } from '../time/format';
-import { type Entry, joined, toolCallsOf } from '../turns/entry';
+import { type Entry, toolCallsOf } from '../turns/entry';
 import { SILENT } from '../turns/silence';
 import type { Heartbeat, StoredHeartbeat } from './heartbeat';
 

@@ -1,3 +1,4 @@
+import { joined } from '../text';
 import type { AssistantMessage, ModelMessage, ToolCall, ToolMessage, UserMessage } from './transcript';
 
 export interface UserEntry extends UserMessage {
@@ -33,9 +34,6 @@ export function toModelMessages(entries: Entry[]): ModelMessage[] {
   }
   return messages;
 }
-
-export const joined = (...paragraphs: (string | null | undefined | false)[]): string =>
-  paragraphs.filter(Boolean).join('\n\n');
 
 /** What a turn that was cut short still needs, so that roles alternate in the next one. */
 export function closingEntries(entries: Entry[], line: string): Entry[] {

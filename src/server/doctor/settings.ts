@@ -4,7 +4,7 @@ import { whyUnreachable } from '../../client/targets';
 import { webhookTarget } from '../../domain/deliveries/delivery';
 import { readNotifyMode } from '../../domain/deliveries/notice';
 import { messageOf } from '../../domain/errors';
-import { shellWord } from '../../domain/jobs/job-alerts';
+import { shellWord } from '../../domain/shell-text';
 import type { Config } from '../../home/config';
 import { loadConfig } from '../../home/load-config';
 import { fault, faultOf, orWell, type Problem, problems, type Verdict, warning } from './verdict';

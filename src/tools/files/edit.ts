@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { invalid } from '../../domain/errors';
+import { escapeRegExp } from '../../domain/text';
 import { isPlainText } from './document';
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** Replaces the one place that reads `oldText`, whatever the line endings. Every other byte stays. */
 export function replaceOnce(name: string, bytes: Buffer, oldText: string, newText: string): Buffer {

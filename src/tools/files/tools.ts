@@ -50,8 +50,8 @@ function writeFileTool(config: Config): Tool {
     description: 'Create or replace a file.',
     args: z.object({ path: z.string(), content: z.string() }),
     repeatable: () => true,
-    gate: ({ path, content }, { turn }) =>
-      gateWrite(config, turn, path, (target) => `write_file ${target}\n${content}`),
+    toApprove: ({ path, content }, { turn }) =>
+      writeToApprove(config, turn, path, (target) => `write_file ${target}\n${content}`),
     async run({ path: name, content }, { turn }) {
       const path = new Scope(config, turn.rights.workdir).locate(name, 'write');
       await writeBytes(path, content);
@@ -66,8 +66,13 @@ function editFileTool(config: Config): Tool {
     description: 'Replace text that occurs once in a file.',
     args: z.object({ path: z.string(), old: z.string().min(1), new: z.string() }),
     repeatable: () => false,
-    gate: (edit, { turn }) =>
-      gateWrite(config, turn, edit.path, (target) => `edit_file ${target}\nReplace:\n${edit.old}\nWith:\n${edit.new}`),
+    toApprove: (edit, { turn }) =>
+      writeToApprove(
+        config,
+        turn,
+        edit.path,
+        (target) => `edit_file ${target}\nReplace:\n${edit.old}\nWith:\n${edit.new}`,
+      ),
     async run(edit, { turn }) {
       const path = new Scope(config, turn.rights.workdir).locate(edit.path, 'write');
       await writeBytes(path, replaceOnce(edit.path, await readBytes(path), edit.old, edit.new));
@@ -77,7 +82,12 @@ function editFileTool(config: Config): Tool {
 }
 
 /** Throws for a path that no approval could open, so that the owner is not asked in vain. */
-function gateWrite(config: Config, turn: Turn, name: string, describe: (path: string) => string): string | undefined {
+function writeToApprove(
+  config: Config,
+  turn: Turn,
+  name: string,
+  describe: (path: string) => string,
+): string | undefined {
   const scope = new Scope(config, turn.rights.workdir);
   const path = scope.locate(name, 'write');
   const free = [scope.workspace, ...scope.realFolders(writableFolders(rulesFor(config, turn)))];

@@ -17,7 +17,7 @@ export function shellTool(config: Config): Tool {
     description: 'Run a shell command.',
     args: z.object({ command: z.string().min(1) }),
     repeatable: () => false,
-    async gate({ command }, { turn }) {
+    async toApprove({ command }, { turn }) {
       if (allowsCommand(rulesFor(config, turn), command)) return undefined;
       // Throws if the command could not run anyway, so that the owner is not asked in vain.
       if (!isOnline(turn)) await offlineWrapper(childEnvironment(config, []));

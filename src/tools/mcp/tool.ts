@@ -41,7 +41,7 @@ export function mcpTool(config: Config): Mcp {
     // A server on stdio can reach the internet too, and its one process serves every chat.
     offered: (turn) => servers.names.length > 0 && isOnline(turn),
     repeatable: ({ tool }) => !tool,
-    gate({ server, tool, arguments: input = {} }, { turn }) {
+    toApprove({ server, tool, arguments: input = {} }, { turn }) {
       requireInternet(turn);
       // Throws for an unknown server, so that the owner is not asked in vain.
       servers.settingsOf(server);

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { Blueprint } from '../../domain/blueprint/blueprint';
 import { readTemplate } from '../../domain/blueprint/read';
-import { BelfryError, invalid } from '../../domain/errors';
-import { orRefusal } from '../../domain/jobs/job-preview';
+import { BelfryError, invalid, orRefusal } from '../../domain/errors';
 import type { Settings } from '../../domain/settings';
 import type { Config } from '../../home/config';
 import { PACKAGE_ROOT } from '../../home/version';

@@ -9,8 +9,6 @@ import { textOf } from '../files/document';
 import { isInside, realPath } from '../files/paths';
 import { checkSkillName, parseSkill, SKILL_FILE, type Skill } from './format';
 
-export { formatSkill, parseSkill } from './format';
-
 interface SkillList {
   skills: { name: string; description: string }[];
   problems: { name: string; error: string }[];

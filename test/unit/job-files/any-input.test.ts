@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { fillBlueprint } from '../../../src/domain/blueprint/fill';
-import { orRefusal } from '../../../src/domain/jobs/job-preview';
+import { orRefusal } from '../../../src/domain/errors';
 import { planApply } from '../../../src/domain/jobs-file/plan';
 import { parseBlueprint } from '../../../src/tools/skills/blueprints';
 import { cases } from '../../support/fuzz';

@@ -26,7 +26,7 @@ describe('scope', () => {
     'path %# is outside, for reading and writing',
     async (path) => {
       await expect(read.run({ path })).rejects.toThrow('tools.folders');
-      await expect(write.gate({ path, content: 'x' })).rejects.toThrow('tools.folders');
+      await expect(write.toApprove({ path, content: 'x' })).rejects.toThrow('tools.folders');
       await expect(write.run({ path, content: 'x' })).rejects.toThrow('tools.folders');
       await expect(edit.run({ path, old: 'needle', new: 'x' })).rejects.toThrow('tools.folders');
       expect([readFileSync(secret, 'utf8'), existsSync(join(outside, 'new.txt'))]).toEqual(['needle', false]);
@@ -62,11 +62,11 @@ describe('scope', () => {
   test('a write outside the workspace needs approval or a rule', async () => {
     const call = { path: join(listed, 'notes/a.txt'), content: 'hello' };
     const withRule = (folder: string) => using(fileTools(config)[1], { allow: [`write:${listed}/${folder}`] });
-    expect(await write.gate({ ...call, path: 'a.txt' })).toBeUndefined();
-    expect(await write.gate(call)).toBe(`write_file ${call.path}\nhello`);
-    expect(await edit.gate({ path: call.path, old: 'a', new: 'b' })).toContain(`edit_file ${call.path}`);
-    expect(await withRule('notes').gate(call)).toBeUndefined();
-    expect(await withRule('note').gate(call)).toBeDefined();
+    expect(await write.toApprove({ ...call, path: 'a.txt' })).toBeUndefined();
+    expect(await write.toApprove(call)).toBe(`write_file ${call.path}\nhello`);
+    expect(await edit.toApprove({ path: call.path, old: 'a', new: 'b' })).toContain(`edit_file ${call.path}`);
+    expect(await withRule('notes').toApprove(call)).toBeUndefined();
+    expect(await withRule('note').toApprove(call)).toBeDefined();
   });
 
   test('what cannot be read says why, and does not hang', async () => {

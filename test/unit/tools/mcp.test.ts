@@ -54,11 +54,11 @@ test('a program gets only the secrets that its settings name', async () => {
 });
 
 test('a call is gated unless a rule allows it, and a listing never is', async () => {
-  const { gate } = using(mcp.tool);
-  expect(await gate({ server: 'local', tool: 'add', arguments: { a: 1 } })).toBe('mcp local.add {"a":1}');
-  expect(await gate({ server: 'remote', tool: 'add' })).toBeUndefined();
-  expect(await gate({ server: 'local' })).toBeUndefined();
-  await expect(gate({ server: 'constructor', tool: 'add' })).rejects.toThrow('The servers are: local, remote');
+  const { toApprove } = using(mcp.tool);
+  expect(await toApprove({ server: 'local', tool: 'add', arguments: { a: 1 } })).toBe('mcp local.add {"a":1}');
+  expect(await toApprove({ server: 'remote', tool: 'add' })).toBeUndefined();
+  expect(await toApprove({ server: 'local' })).toBeUndefined();
+  await expect(toApprove({ server: 'constructor', tool: 'add' })).rejects.toThrow('The servers are: local, remote');
 });
 
 test('with the internet off, no server is offered or called', async () => {

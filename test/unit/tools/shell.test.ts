@@ -37,9 +37,11 @@ test('a key that a command prints is masked', async () => {
 });
 
 test('the owner is shown the exact command, unless a rule of theirs or of this work allows all of it', async () => {
-  expect(await shell.gate({ command: 'echo hi' })).toBeUndefined();
-  expect(await shell.gate({ command: 'echo hi; date' })).toBe('echo hi; date');
-  expect(await using(shellTool(config), { allow: ['shell:date'] }).gate({ command: 'echo hi; date' })).toBeUndefined();
+  expect(await shell.toApprove({ command: 'echo hi' })).toBeUndefined();
+  expect(await shell.toApprove({ command: 'echo hi; date' })).toBe('echo hi; date');
+  expect(
+    await using(shellTool(config), { allow: ['shell:date'] }).toApprove({ command: 'echo hi; date' }),
+  ).toBeUndefined();
 });
 
 test('long output keeps both ends, and says where the rest is', async () => {
@@ -87,7 +89,7 @@ describe('with the internet off', () => {
       const PATH = temporaryFolder();
       if (state === 'forbidden') put(PATH, 'unshare', '#!/bin/sh\nexit 1\n', 0o755);
       const offline = using(shellTool({ ...config, variables: { PATH } }), OFFLINE);
-      await expect(offline.gate({ command: ': > ran' })).rejects.toThrow('/internet on');
+      await expect(offline.toApprove({ command: ': > ran' })).rejects.toThrow('/internet on');
       await expect(offline.run({ command: ': > ran' })).rejects.toThrow('Nothing was run');
       expect(existsSync(join(config.home.workspace, 'ran'))).toBe(false);
     },

@@ -6,7 +6,7 @@ import type { Database } from './tables';
 const TABLES = { heartbeat: 'heartbeats', goal: 'goals' } as const;
 
 /** What a chat has at most one of: its heartbeat, or its goal. */
-export class Attachments<Attached> extends Records {
+export class OnePerChat<Attached> extends Records {
   constructor(
     private readonly kind: keyof typeof TABLES,
     db: Database,

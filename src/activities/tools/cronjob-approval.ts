@@ -10,7 +10,7 @@ type JobCall =
   | { action: 'run' | 'resume'; job: StoredJob; fields?: undefined };
 
 /** The call as the owner must approve it, if it gives a job more than the turn has, or uses a job that has more. */
-export async function gateJobCall(
+export async function jobCallToApprove(
   core: Core,
   turn: Turn,
   { action, job, fields }: JobCall,
