@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { API_TOKEN, startBelfry } from '../support/belfry';
 import { startSite } from '../support/site';
+import { until } from '../support/waiting';
 
 export const HEAP_MB = 256;
 export const HOOK_SECRET = 'hook-secret-0123456789';
@@ -44,18 +45,11 @@ export async function startRig() {
     },
     unfollow: () => Promise.all(readers.splice(0).map(({ body }) => body.cancel())),
 
-    /** Follows the events, and reads none until it is resumed. It then says whether they have an end. */
+    /** Follows the events, and reads none until it is resumed. That fails unless they then come to an end. */
     async stalledReader() {
       const [response] = await once(request(`${belfry.url}/api/v1/events`, { headers }).end(), 'response');
-      return {
-        resume: () =>
-          new Promise<string>((resolve) =>
-            response
-              .on('error', () => {})
-              .on('close', () => resolve('dropped'))
-              .resume(),
-          ),
-      };
+      response.on('error', () => {});
+      return { resume: () => until(() => response.resume().destroyed).then(() => 'dropped') };
     },
 
     /** Stores messages as the gateway does while no worker takes them. */
