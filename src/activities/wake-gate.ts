@@ -5,6 +5,7 @@ import { describeChanges, MAX_READING_LENGTH, withReading } from '../domain/jobs
 import { isUrlMonitor, NOT_WOKEN, saysSleep, UNCHANGED, whyOffline } from '../domain/jobs/wake-gate';
 import { asData, joined, tail } from '../domain/text';
 import { localDay } from '../domain/time/zone';
+import { abortAfter } from '../home/abort-after';
 import { storable } from '../store/records';
 import type { Tables } from '../store/tables';
 import { LONGEST_TIMER_MS, type ProcessResult } from '../tools/host/run-process';
@@ -100,10 +101,9 @@ async function readMonitor(deps: Deps, monitor: string, probe: Probe): Promise<s
 async function readUrl({ config }: Deps, url: string, { internet, timeoutMs, signal }: Probe): Promise<string> {
   const refusal = whyOffline(url, internet);
   if (refusal) throw invalid(refusal);
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const limited = abortAfter(signal, Math.min(timeoutMs, LONGEST_TIMER_MS));
   try {
-    const { status, text } = await fetchPage(config, url, timeLimited(config, AbortSignal.any([signal, limit.signal])));
+    const { status, text } = await fetchPage(config, url, timeLimited(config, limited));
     if (status >= 300) throw invalid(`${url} answered with HTTP ${status}.`);
     if (text.length > MAX_READING_LENGTH)
       throw invalid(`${url} has over ${MAX_READING_LENGTH} characters. Monitor a script that prints what matters.`);
@@ -112,7 +112,5 @@ async function readUrl({ config }: Deps, url: string, { internet, timeoutMs, sig
     signal.throwIfAborted();
     // A site that is down fails this check; the next one comes by itself.
     throw error instanceof BelfryError ? invalid(error.message) : error;
-  } finally {
-    clearTimeout(timer);
   }
 }

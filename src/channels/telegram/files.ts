@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { type Api, InputFile } from 'grammy';
 import { BelfryError, messageOf } from '../../domain/errors';
+import { abortAfter } from '../../home/abort-after';
 import { readBounded } from '../../home/read-bounded';
 import { SendError } from '../channel';
 import { apiSignal, type TelegramAccess, TRANSFER_SECONDS, withoutToken, withoutTrailingSlash } from './api';
@@ -24,18 +25,11 @@ export async function downloadFile(
   fileId: string,
   signal: AbortSignal,
 ): Promise<Uint8Array> {
-  // Not AbortSignal.timeout, which Node 20 may collect inside `any`, so that it never fires.
-  const late = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
   try {
     const { file_path, file_size = 0 } = await api.getFile(fileId, apiSignal(signal));
     if (file_size > MAX_DOWNLOAD_BYTES) throw tooLarge();
-    timer = setTimeout(
-      () => late.abort(new Error('The operation was aborted due to timeout')),
-      TRANSFER_SECONDS * 1000,
-    );
     const response = await fetch(`${withoutTrailingSlash(apiRoot)}/file/bot${token}/${file_path}`, {
-      signal: AbortSignal.any([signal, late.signal]),
+      signal: abortAfter(signal, TRANSFER_SECONDS * 1000, new Error('The operation was aborted due to timeout')),
     });
     return await bytesOf(response);
   } catch (error) {
@@ -44,8 +38,6 @@ export async function downloadFile(
     if (isRefusal(error, /too big/)) throw tooLarge();
     const { message, retry } = explainFailure(error, 'download the file');
     throw new BelfryError(retry.final ? 'invalid' : 'unavailable', withoutToken(message, token));
-  } finally {
-    clearTimeout(timer);
   }
 }
 
