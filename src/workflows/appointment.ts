@@ -9,6 +9,7 @@ import type { Due } from '../domain/follow-ups/follow-up';
 import { Mailbox } from './mailbox';
 import { type FollowUpRequest, followUpUpdate, hookSignal } from './messages';
 import { change } from './proxies';
+import { Underway } from './underway';
 import { isHistoryLong, sleepUntil } from './waiting';
 
 /** Plain JSON, to be carried through continue-as-new. */
@@ -53,22 +54,16 @@ export class Appointment {
 
   /** Serves requests while the work runs. Gives nothing if one of them cancelled it. */
   async attend<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
-    const scope = new CancellationScope();
-    let over = false;
-    const working = scope.run(work);
-    const end = (): void => {
-      over = true;
-    };
-    working.then(end, end);
+    const working = new Underway(work);
     // If the whole workflow is cancelled, the work hears of it, and is given the time to tidy up.
     await CancellationScope.nonCancellable(async () => {
-      while (!over) {
-        await condition(() => over || this.hasMail());
+      while (!working.isOver) {
+        await condition(() => working.isOver || this.hasMail());
         await this.serve();
-        if (!this.progress.due) scope.cancel();
+        if (!this.progress.due) working.cancel();
       }
     });
-    const result = await working;
+    const result = await working.result;
     return this.progress.due ? result : undefined;
   }
 

@@ -1,10 +1,11 @@
-import { CancellationScope, condition, setHandler } from '@temporalio/workflow';
+import { condition, setHandler } from '@temporalio/workflow';
 import type { Round } from '../domain/rounds/round';
 import type { Ending } from '../domain/turns/turn';
 import { endingOf } from './failures';
 import { Mailbox } from './mailbox';
 import { type RoundItem, turnEndedSignal } from './messages';
 import { store } from './proxies';
+import { Underway } from './underway';
 
 /** What a heartbeat and a goal share: one round at a time, and the owner's changes served all the while. */
 export class Rounds<Change> {
@@ -25,21 +26,14 @@ export class Rounds<Change> {
 
   /** A change after which the round's turn is no longer wanted stops the work. */
   async play({ turn }: Round, work: () => Promise<Ending>): Promise<Ending> {
-    const scope = new CancellationScope();
-    let over = false;
-    const ending = scope
-      .run(work)
-      .catch(endingOf)
-      .finally(() => {
-        over = true;
-      });
-    while (!over) {
-      await condition(() => over || this.changes.hasMail);
+    const working = new Underway(work);
+    while (!working.isOver) {
+      await condition(() => working.isOver || this.changes.hasMail);
       await this.changes.serve(async (change) => {
-        if ((await this.save(change)) !== turn) scope.cancel();
+        if ((await this.save(change)) !== turn) working.cancel();
       });
     }
-    return ending;
+    return working.result.catch(endingOf);
   }
 }
 

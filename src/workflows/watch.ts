@@ -1,10 +1,11 @@
-import { CancellationScope, condition, isCancellation } from '@temporalio/workflow';
+import { condition, isCancellation } from '@temporalio/workflow';
 import type { FollowUpPlan } from '../domain/follow-ups/follow-up';
 import type { Sighting, Until } from '../domain/follow-ups/until';
 import { durationMs, HOUR } from '../domain/time/duration';
 import type { Appointment } from './appointment';
 import { reasonOf } from './failures';
 import { step } from './proxies';
+import { Underway } from './underway';
 import { sleepUntil } from './waiting';
 
 const NOT_YET: Sighting = { kind: 'not-yet' };
@@ -31,17 +32,10 @@ const hookSighting = (hooked: boolean): Sighting => (hooked ? { kind: 'holds' } 
 /** A check can take minutes, and a cancel must not wait for it. */
 async function check({ id, host_queue }: FollowUpPlan, until: Until, interrupted: () => boolean): Promise<Sighting> {
   const { checkUntil } = step(until.url ? 'Check the URL' : 'Run the check', HOUR, until.url ? undefined : host_queue);
-  const scope = new CancellationScope();
-  let over = false;
-  const checking = scope
-    .run(() => checkUntil({ id }))
-    .catch(
-      (error: unknown): Sighting => (isCancellation(error) ? NOT_YET : { kind: 'failed', reason: reasonOf(error) }),
-    )
-    .finally(() => {
-      over = true;
-    });
-  await condition(() => over || interrupted());
-  if (!over) scope.cancel();
-  return checking;
+  const checking = new Underway(() => checkUntil({ id }));
+  await condition(() => checking.isOver || interrupted());
+  if (!checking.isOver) checking.cancel();
+  return checking.result.catch(
+    (error: unknown): Sighting => (isCancellation(error) ? NOT_YET : { kind: 'failed', reason: reasonOf(error) }),
+  );
 }
