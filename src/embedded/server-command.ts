@@ -19,6 +19,8 @@ const TUNING = [
   'system.forceSearchAttributesCacheRefreshOnRead=false',
   // The default keeps 128,000 workflows in memory.
   'history.hostLevelCacheMaxSize=512',
+  // Counted in stored bytes; in memory they take many times that. Enough for a hundred tasks at once.
+  'history.eventsCacheMaxSizeBytes=262144',
   // Three reads of timers within one second would count as a stuck queue, and each such alarm costs a write.
   'history.queueReaderStuckCriticalAttempts=100000',
   // An activity starts without a trip through its queue.

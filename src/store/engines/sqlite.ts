@@ -37,6 +37,8 @@ function open(path: string): Sqlite.Database {
   database.pragma('journal_mode = WAL');
   database.pragma('synchronous = FULL');
   database.pragma('busy_timeout = 0');
+  // SQLite's own default. This build's is eight times that, and the system caches the file anyway.
+  database.pragma('cache_size = -2000');
   return database;
 }
 
