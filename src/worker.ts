@@ -3,7 +3,7 @@ import { type Logger, NativeConnection, Runtime, type Worker, type WorkerOptions
 import { createActivities } from './activities';
 import { allTools } from './activities/tools';
 import { desktopChannel } from './channels/desktop';
-import { telegramApi } from './channels/telegram/api';
+import { telegramAccess, telegramApi } from './channels/telegram/api';
 import { telegramChannel } from './channels/telegram/channel';
 import type { Cluster } from './client/connection';
 import type { Core } from './client/core';
@@ -45,10 +45,8 @@ export async function startWorker(core: Core, cluster: Cluster, isHost = true): 
     telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
   });
 
-  const token = config.variables.TELEGRAM_BOT_TOKEN;
-  const telegram = token
-    ? telegramChannel(telegramApi({ token, apiRoot: config.settings.telegram.api_root }))
-    : undefined;
+  const access = telegramAccess(config);
+  const telegram = access && telegramChannel(telegramApi(access));
   const mcp = mcpTool(config);
   const deps = {
     ...core,

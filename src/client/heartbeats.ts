@@ -42,7 +42,7 @@ export async function setHeartbeat(
 }
 
 /** After `clear`, gives it as it last was. */
-export async function steerHeartbeat(core: Core, chat: Chat, kind: 'pause' | 'resume' | 'clear'): Promise<Heartbeat> {
+export async function changeHeartbeat(core: Core, chat: Chat, kind: 'pause' | 'resume' | 'clear'): Promise<Heartbeat> {
   const before = await getHeartbeat(core, chat);
   await send(core, chat, { kind });
   return kind === 'clear' ? before : getHeartbeat(core, chat);

@@ -5,6 +5,7 @@ import type { Core } from '../client/core';
 import { MAIN_CHAT } from '../domain/chats/chat-address';
 import { ALL_ON } from '../domain/chats/switches';
 import { invalid, messageOf } from '../domain/errors';
+import { isOfOneKind, ONE_KIND } from '../domain/follow-ups/follow-up';
 import { factsSection } from '../domain/memory/memory';
 import { clockLine } from '../domain/time/zone';
 import { systemPrompt } from '../domain/turns/system-prompt';
@@ -66,8 +67,7 @@ function accepted(written: ToolCall, tools: Tool[]): Call {
   const tool = tools.find(({ name }) => name === written.name);
   if (!tool) throw invalid(`There is no tool "${written.name}" here.`);
   const call = { name: tool.name, args: readArguments(tool, written) as Call['args'] };
-  if (call.name === 'schedule_follow_up' && !call.args.task === !call.args.reminder)
-    throw invalid('give either task or reminder, not both');
+  if (call.name === 'schedule_follow_up' && !isOfOneKind(call.args)) throw invalid(ONE_KIND);
   timesOf(call);
   return call;
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { serve } from '@hono/node-server';
-import { telegramApi } from '../channels/telegram/api';
+import { telegramAccess, telegramApi } from '../channels/telegram/api';
 import type { Core } from '../client/core';
 import { checkHealth } from '../client/health';
 import { whileHolding } from '../store/roles';
@@ -49,12 +49,13 @@ function reachable(host: string): string {
 }
 
 function receiverFor(gateway: Gateway): TelegramReceiver | undefined {
-  const { settings, variables } = gateway.config;
-  const { TELEGRAM_BOT_TOKEN: token, TELEGRAM_WEBHOOK_SECRET: secret } = variables;
-  if (!token) return undefined;
-  const { api_root: apiRoot, allowed_users: allowedUsers, webhook_url: url } = settings.telegram;
+  const { config } = gateway;
+  const access = telegramAccess(config);
+  if (!access) return undefined;
+  const { allowed_users: allowedUsers, webhook_url: url } = config.settings.telegram;
+  const secret = config.variables.TELEGRAM_WEBHOOK_SECRET;
   return telegramReceiver({
-    api: telegramApi({ token, apiRoot }),
+    api: telegramApi(access),
     allowedUsers,
     webhook: url && secret ? { url, secret } : undefined,
     commands: COMMANDS,

@@ -13,8 +13,8 @@ import { now } from '../../store/records';
 import type { Store } from '../../store/store';
 import type { Deps } from '../deps';
 import { replyOf, turnInChat } from '../turns/chat-turns';
-import { closeTurn, openTurn } from '../turns/turns';
-import { addMessage, stillWanting, storedOrder } from './rounds';
+import { openTurn } from '../turns/turns';
+import { closeRoundTurn, type EndedRound, stillWanting } from './rounds';
 
 const beatNow = (outcome: Beat['outcome'], detail?: string): Beat => ({ at: now(), outcome, detail: detail || null });
 
@@ -57,28 +57,22 @@ export async function joinTurn(deps: Deps, { running, ...round }: RoundRef & { r
 }
 
 /** Gives the reply to send, if the beat spoke. One that had nothing to say leaves nothing in the transcript. */
-export async function closeBeatTurn(
-  deps: Deps,
-  { ending, ...round }: RoundRef & { ending: Ending },
-): Promise<DeliveryOrder | null> {
-  const id = `${round.turn}.reply`;
-  await closeTurn(deps, { turn: round.turn, ending }, async (store) => {
-    const turn = await store.turns.find(round.turn);
-    if (turn?.status !== 'running') return;
-    const entries = await store.transcripts.entriesOfTurn(turn.id);
+export async function closeBeatTurn(deps: Deps, ended: EndedRound): Promise<DeliveryOrder | null> {
+  const { chat, ending } = ended;
+  const order = await closeRoundTurn(deps, ended, async (store, turn, entries) => {
     const outcome = outcomeOf(entries, ending);
-    await remember(store, round.chat, turn.source, memoryOf(outcome, entries));
+    await remember(store, chat, turn.source, memoryOf(outcome, entries));
     if (ending.kind === 'answered') await store.monitors.markTold(turn.source);
-    const reply = outcome === 'spoke' && replyOf(entries, ending);
-    if (reply) await addMessage(store, id, round, { ...reply, kind: 'result', title: 'Heartbeat' });
     if (outcome === 'silent' || !entries.some(({ role }) => role === 'assistant')) {
       // Ended here, so that `closeTurn` does not count its notices as told.
       await store.turns.end(turn.id, ending.kind);
       await store.transcripts.forget(turn.id);
     }
+    const reply = outcome === 'spoke' ? replyOf(entries, ending) : undefined;
+    return reply && { ...reply, kind: 'result', title: 'Heartbeat' };
   });
-  deps.store.events.publish({ type: 'changed', what: 'chat', id: round.chat });
-  return storedOrder(deps, id);
+  deps.store.events.publish({ type: 'changed', what: 'chat', id: chat });
+  return order;
 }
 
 function outcomeOf(entries: Entry[], ending: Ending): Beat['outcome'] {

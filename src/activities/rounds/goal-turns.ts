@@ -2,11 +2,11 @@
 import type { DeliveryOrder } from '../../domain/deliveries/delivery';
 import { goalMessage } from '../../domain/rounds/goal-text';
 import type { RoundRef } from '../../domain/rounds/round';
-import type { Ending, TurnPlan } from '../../domain/turns/turn';
+import type { TurnPlan } from '../../domain/turns/turn';
 import type { Deps } from '../deps';
 import { replyOf, turnInChat } from '../turns/chat-turns';
-import { closeTurn, openTurn } from '../turns/turns';
-import { addMessage, stillWanting, storedOrder } from './rounds';
+import { openTurn } from '../turns/turns';
+import { closeRoundTurn, type EndedRound, stillWanting } from './rounds';
 
 /** Null if the goal no longer wants the turn. */
 export async function openGoalTurn(deps: Deps, round: RoundRef): Promise<TurnPlan | null> {
@@ -28,19 +28,13 @@ export async function openGoalTurn(deps: Deps, round: RoundRef): Promise<TurnPla
 }
 
 /** Gives the reply to send. Of a failure it is the goal that tells, as it pauses. */
-export async function closeGoalTurn(
-  deps: Deps,
-  { ending, ...round }: RoundRef & { ending: Ending },
-): Promise<DeliveryOrder | null> {
-  const id = `${round.turn}.reply`;
-  await closeTurn(deps, { turn: round.turn, ending }, async (store) => {
-    if ((await store.turns.find(round.turn))?.status !== 'running') return;
-    const entries = await store.transcripts.entriesOfTurn(round.turn);
+export async function closeGoalTurn(deps: Deps, ended: EndedRound): Promise<DeliveryOrder | null> {
+  const { chat, turn, ending } = ended;
+  const order = await closeRoundTurn(deps, ended, async (_store, _turn, entries) => {
     const reply = replyOf(entries, ending.kind === 'failed' ? { kind: 'stopped' } : ending);
-    if (reply) await addMessage(store, id, round, { ...reply, reply_to: round.turn });
+    return reply && { ...reply, reply_to: turn };
   });
-  const order = await storedOrder(deps, id);
-  deps.store.events.publish({ type: 'turn_ended', ...round, replies: order !== null });
+  deps.store.events.publish({ type: 'turn_ended', chat, turn, replies: order !== null });
   return order;
 }
 

@@ -2,11 +2,16 @@ import { enqueue } from '../../client/chats';
 import type { Content, DeliveryOrder } from '../../domain/deliveries/delivery';
 import { type Round, type RoundRef, wantedTurn } from '../../domain/rounds/round';
 import { formatInstant } from '../../domain/time/format';
+import type { Entry } from '../../domain/turns/entry';
+import type { Ending, Turn } from '../../domain/turns/turn';
 import type { OnePerChat } from '../../store/one-per-chat';
 import type { Store } from '../../store/store';
 import type { RoundItem } from '../../workflows/messages';
 import { orderOf } from '../deliveries/outbox';
 import type { Deps } from '../deps';
+import { closeTurn } from '../turns/turns';
+
+export type EndedRound = RoundRef & { ending: Ending };
 
 interface Revised {
   id: string;
@@ -42,4 +47,20 @@ export async function addMessage(store: Store, id: string, { chat, turn }: Round
 export async function storedOrder(deps: Deps, id: string): Promise<DeliveryOrder | null> {
   const stored = await deps.store.deliveries.find(id);
   return stored ? orderOf(deps, stored) : null;
+}
+
+/** Closes a round's turn. `settle` runs in the same transaction, once, and gives what the chat is to be told. */
+export async function closeRoundTurn(
+  deps: Deps,
+  { ending, ...round }: EndedRound,
+  settle: (store: Store, turn: Turn, entries: Entry[]) => Promise<Content | undefined>,
+): Promise<DeliveryOrder | null> {
+  const id = `${round.turn}.reply`;
+  await closeTurn(deps, { turn: round.turn, ending }, async (store) => {
+    const turn = await store.turns.find(round.turn);
+    if (turn?.status !== 'running') return;
+    const reply = await settle(store, turn, await store.transcripts.entriesOfTurn(turn.id));
+    if (reply) await addMessage(store, id, round, reply);
+  });
+  return storedOrder(deps, id);
 }

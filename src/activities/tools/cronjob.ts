@@ -9,7 +9,7 @@ import { describeJob } from '../../domain/jobs/job-text';
 import { asData } from '../../domain/text';
 import { isUnattended, type Turn } from '../../domain/turns/turn';
 import { validate } from '../../domain/validate';
-import { pageOf } from '../../tools/files/pages';
+import { textPage } from '../../tools/files/pages';
 import { defineTool, type Tool, type ToolContext } from '../../tools/tool';
 import { jobCallToApprove } from './cronjob-approval';
 
@@ -124,7 +124,7 @@ async function outputOf(core: Core, target: string, page?: number): Promise<stri
   const { id, job_name, status, slot, output, error } = await (isId('run', target)
     ? getRun(core, target)
     : latestRun(core, await getJob(core, target)));
-  return pageOf(output ?? error ?? '', page, (text) =>
+  return textPage(output ?? error ?? '', page, (text) =>
     asData(`job ${job_name}, run ${id} of ${slot}, ${status}`, text),
   );
 }

@@ -6,7 +6,7 @@ import { conflict, invalid, notFound } from '../../domain/errors';
 import { describeSkills } from '../../domain/memory/skill';
 import { isScheduled, type Turn } from '../../domain/turns/turn';
 import { replaceOnce } from '../../tools/files/edit';
-import { pageOf } from '../../tools/files/pages';
+import { textPage } from '../../tools/files/pages';
 import { skillFolder } from '../../tools/skills/folder';
 import { formatSkill, parseSkill } from '../../tools/skills/format';
 import { defineTool, type Tool } from '../../tools/tool';
@@ -83,8 +83,8 @@ async function wouldSuggestJob({ config }: Core, name: string, args: Args): Prom
 
 async function read({ config }: Core, { name, file, page }: z.infer<typeof ReadingArgs>): Promise<string> {
   const folder = skillFolder(config.home);
-  if (name) return pageOf(await folder.read(name, file || undefined), page);
-  return pageOf(describeSkills((await folder.list()).skills).join('\n') || 'There are no skills.', page);
+  if (name) return textPage(await folder.read(name, file || undefined), page);
+  return textPage(describeSkills((await folder.list()).skills).join('\n') || 'There are no skills.', page);
 }
 
 function creation(name: string, { description, text }: Args): Rewrite {

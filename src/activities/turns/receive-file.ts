@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { telegramApi } from '../../channels/telegram/api';
+import { telegramAccess } from '../../channels/telegram/api';
 import { downloadFile } from '../../channels/telegram/files';
 import type { IncomingFile } from '../../domain/chats/message';
 import { invalid } from '../../domain/errors';
@@ -17,8 +17,9 @@ export function receiveFile(deps: Deps, { message: id }: { message: string }): P
     const { chat, text, file } = await deps.store.messages.get(id);
     if (!file) return;
     const { settings, variables } = deps.config;
-    const access = { token: variables.TELEGRAM_BOT_TOKEN ?? '', apiRoot: settings.telegram.api_root };
-    const bytes = await downloadFile({ ...access, api: telegramApi(access) }, file.id, signal);
+    const access = telegramAccess(deps.config);
+    if (!access) throw invalid('Could not download the file: TELEGRAM_BOT_TOKEN is not set. Run: belfry init');
+    const bytes = await downloadFile(access, file.id, signal);
     if (!file.voice) return deps.store.messages.rewrite(id, joined(text, await save(deps, id, file, bytes)));
 
     const model = modelAt(deps, await turnInChat(deps, id, 'chat', chat), 0);

@@ -1,5 +1,6 @@
 import { Api, HttpError } from 'grammy';
 import { messageOf } from '../../domain/errors';
+import type { Config } from '../../home/config';
 
 export interface TelegramAccess {
   token: string;
@@ -27,6 +28,12 @@ export const withoutTrailingSlash = (url: string): string => url.replace(/\/+$/,
 /** Network errors quote the URL, and the URL holds the token. */
 export function withoutToken(text: string, token: string): string {
   return text.replaceAll(token, '<token>').replace(/\/bot\d+(:|%3A)[^/]*/gi, '/bot<token>');
+}
+
+/** Nothing if no bot is set up. */
+export function telegramAccess({ settings, variables }: Config): TelegramAccess | undefined {
+  const token = variables.TELEGRAM_BOT_TOKEN;
+  return token ? { token, apiRoot: settings.telegram.api_root } : undefined;
 }
 
 /** A Bot API client whose every call has a deadline, and whose errors never hold the token. */

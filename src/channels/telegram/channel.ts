@@ -4,7 +4,7 @@ import { type TelegramAddress, telegramAddress } from '../../domain/chats/chat-a
 import { head } from '../../domain/text';
 import { type Channel, type Outgoing, SendError } from '../channel';
 import { apiSignal } from './api';
-import { explainFailure, isRefusal } from './failure';
+import { explainFailure, isBadRequest } from './failure';
 import { prepareUpload } from './files';
 import { type Chunk, chunksOf, MAX_TEXT_LENGTH, wellFormed } from './split';
 
@@ -101,9 +101,9 @@ async function reach<T>(address: TelegramAddress, call: (chatId: number, topicId
   try {
     return await call(address.chatId, address.topicId);
   } catch (error) {
-    const successor = isRefusal(error, /upgraded/) && error.parameters.migrate_to_chat_id;
+    const successor = isBadRequest(error, /upgraded/) && error.parameters.migrate_to_chat_id;
     if (successor) address.chatId = successor;
-    else if (!address.topicId || !isRefusal(error, /thread not found|TOPIC_DELETED/)) throw error;
+    else if (!address.topicId || !isBadRequest(error, /thread not found|TOPIC_DELETED/)) throw error;
     address.topicId = undefined;
     return call(address.chatId);
   }
@@ -116,7 +116,7 @@ function addressOf(target: string): TelegramAddress {
 }
 
 function instead<T>(refusal: RegExp, fallback: () => Promise<T>): (error: unknown) => Promise<T> {
-  return (error) => (isRefusal(error, refusal) ? fallback() : Promise.reject(error));
+  return (error) => (isBadRequest(error, refusal) ? fallback() : Promise.reject(error));
 }
 
 function failedTo(what: string): (error: unknown) => Promise<never> {

@@ -20,7 +20,7 @@ const FIXES: [RegExp, string][] = [
   [/^413/, 'Send a smaller file.'],
 ];
 
-export function isRefusal(error: unknown, description: RegExp): error is GrammyError {
+export function isBadRequest(error: unknown, description: RegExp): error is GrammyError {
   return error instanceof GrammyError && error.error_code === 400 && description.test(error.description);
 }
 

@@ -1,12 +1,19 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { type Api, InputFile } from 'grammy';
+import { InputFile } from 'grammy';
 import { BelfryError, messageOf } from '../../domain/errors';
 import { abortAfter } from '../../home/abort-after';
 import { readBounded } from '../../home/read-bounded';
 import { SendError } from '../channel';
-import { apiSignal, type TelegramAccess, TRANSFER_SECONDS, withoutToken, withoutTrailingSlash } from './api';
-import { explainFailure, isRefusal } from './failure';
+import {
+  apiSignal,
+  type TelegramAccess,
+  TRANSFER_SECONDS,
+  telegramApi,
+  withoutToken,
+  withoutTrailingSlash,
+} from './api';
+import { explainFailure, isBadRequest } from './failure';
 
 const MIB = 2 ** 20;
 const MAX_DOWNLOAD_BYTES = 20 * MIB;
@@ -20,13 +27,10 @@ const tooLarge = (): BelfryError =>
   );
 
 /** Throws a `BelfryError`, whose code is `unavailable` when another try may work. */
-export async function downloadFile(
-  { api, token, apiRoot }: TelegramAccess & { api: Api },
-  fileId: string,
-  signal: AbortSignal,
-): Promise<Uint8Array> {
+export async function downloadFile(access: TelegramAccess, fileId: string, signal: AbortSignal): Promise<Uint8Array> {
+  const { token, apiRoot } = access;
   try {
-    const { file_path, file_size = 0 } = await api.getFile(fileId, apiSignal(signal));
+    const { file_path, file_size = 0 } = await telegramApi(access).getFile(fileId, apiSignal(signal));
     if (file_size > MAX_DOWNLOAD_BYTES) throw tooLarge();
     const response = await fetch(`${withoutTrailingSlash(apiRoot)}/file/bot${token}/${file_path}`, {
       signal: abortAfter(signal, TRANSFER_SECONDS * 1000, new Error('The operation was aborted due to timeout')),
@@ -35,7 +39,7 @@ export async function downloadFile(
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof BelfryError) throw error;
-    if (isRefusal(error, /too big/)) throw tooLarge();
+    if (isBadRequest(error, /too big/)) throw tooLarge();
     const { message, retry } = explainFailure(error, 'download the file');
     throw new BelfryError(retry.final ? 'invalid' : 'unavailable', withoutToken(message, token));
   }

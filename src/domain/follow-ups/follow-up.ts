@@ -35,6 +35,9 @@ const Repeat = z.strictObject({
 
 const When = text(200).describe('A time, such as "in 2 hours", "Friday at 9" or an ISO instant');
 
+export const ONE_KIND = 'give either task or reminder, not both';
+export const isOfOneKind = ({ task, reminder }: { task?: unknown; reminder?: unknown }): boolean => !task !== !reminder;
+
 export const NewFollowUp = z
   .strictObject({
     when: When.optional(),
@@ -47,7 +50,7 @@ export const NewFollowUp = z
     approvals: Approvals.optional(),
     repeat: Repeat.partial({ times: true }).optional().describe('Send a reminder again until Done is tapped'),
   })
-  .refine(({ task, reminder }) => !task !== !reminder, 'give either task or reminder, not both')
+  .refine(isOfOneKind, ONE_KIND)
   .refine(({ when, until }) => when || until, { path: ['when'], error: 'expected a time, unless until is given' })
   .refine(({ task, repeat }) => !task || !repeat, 'only a reminder can repeat; for recurring work, create a job')
   .refine(({ reminder, approvals }) => !reminder || approvals !== 'ask', 'only a task can ask for approvals');

@@ -5,12 +5,13 @@ import { invalid } from '../errors';
 import { isFields } from '../mapping';
 import { excerpt, head } from '../text';
 import { MINUTE } from '../time/duration';
+import { isoInstantMs } from '../time/instant';
 import { validate } from '../validate';
 import { SHELL_NOTE, takeEffort, takeModel, takePrompt, takeTools } from './carry';
 import { partsOf, takeHermesTargets } from './hermes-targets';
 import { Count, identityOf, optional, readJobList, Word, Words } from './json';
 import { type Arrival, type Reading, readJob, type Surroundings, zoneNote, zoneOf } from './reading';
-import { instantMs, takeCron, takeInstant, takeInterval } from './schedules';
+import { takeCron, takeInstant, takeInterval } from './schedules';
 
 export const TOOLSETS = {
   web: ['web_fetch'],
@@ -90,14 +91,14 @@ function takeTiming(job: Arrival, { schedule, repeat, state, next_run_at }: Herm
   if (state === 'completed' || (left !== undefined && left <= 0)) throw invalid('It has completed.');
   job.fields.timezone = zone;
   if (schedule.kind !== 'once') job.fields.repeat = left;
-  const nextMs = instantMs(next_run_at, zone);
+  const nextMs = isoInstantMs(next_run_at, zone);
   if (schedule.kind === 'once') takeInstant(job, schedule.run_at, zone);
   if (schedule.kind === 'interval') takeInterval(job, schedule.minutes && schedule.minutes * MINUTE, nextMs);
   if (schedule.kind !== 'cron') return;
   takeCron(job, schedule.expr, 'last');
   // The file names no zone, but the offset of a stored time can show that the one in use is wrong.
   const [, wall, offset] = /^(.*)([+-]\d\d:\d\d)$/.exec(next_run_at ?? '') ?? [];
-  if (offset && instantMs(wall, zone) !== nextMs)
+  if (offset && isoInstantMs(wall, zone) !== nextMs)
     job.changes.push(`It ran at UTC${offset}, and is now read in ${zone}. To keep its hours, give --timezone.`);
 }
 

@@ -4,10 +4,10 @@ import { JobDefinition, type StoredJob } from '../jobs/job';
 import { inOrderOfNeed, linksOf, nameKey, SELF } from '../jobs/job-graph';
 import { type Here, type JobDraft, previewJob } from '../jobs/job-preview';
 import { excerpt, head } from '../text';
+import { isoInstantMs } from '../time/instant';
 import { validate } from '../validate';
 import { settleTargets } from './carry';
 import { type Arrival, isArrival, type LeftOut } from './reading';
-import { instantMs } from './schedules';
 
 interface Destination extends Here {
   /** The job that a record became at an earlier import. */
@@ -87,7 +87,7 @@ function relink(job: Arrival, nameOf: (id: string) => string | undefined): void 
 }
 
 function draftOf(job: Arrival, here: Destination): JobDraft {
-  const onceMs = instantMs(job.fields.schedule ?? undefined, 'UTC');
+  const onceMs = isoInstantMs(job.fields.schedule, 'UTC');
   if (onceMs !== undefined && onceMs <= here.now)
     throw invalid(`Its time, ${job.fields.schedule}, has passed, and an import catches nothing up.`);
   settleTargets(job, here.settings, here.deliver);

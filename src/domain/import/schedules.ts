@@ -2,18 +2,13 @@
 import { invalid } from '../errors';
 import { excerpt } from '../text';
 import { formatDuration, SECOND } from '../time/duration';
-import { isoInstant } from '../time/instant';
+import { isoInstantMs } from '../time/instant';
 import type { Arrival } from './reading';
 
 const LAST_INSTANT_MS = Date.UTC(9999, 0);
 
-export function instantMs(written: string | undefined, zone: string): number | undefined {
-  const reading = written === undefined ? undefined : isoInstant(written.trim(), zone);
-  return reading && 'at' in reading ? reading.at : undefined;
-}
-
 export function takeInstant(job: Arrival, written: string | number | undefined, zone: string): void {
-  const ms = typeof written === 'number' ? written : instantMs(written, zone);
+  const ms = typeof written === 'number' ? written : isoInstantMs(written, zone);
   if (ms === undefined || ms < 0 || ms > LAST_INSTANT_MS)
     throw invalid(`Its time "${excerpt(String(written ?? ''), 40)}" is not an ISO 8601 instant.`);
   job.fields.schedule = new Date(ms).toISOString();

@@ -3,7 +3,7 @@ import { invalid } from '../errors';
 import type { JobChange, JobDefinition, StoredJob } from '../jobs/job';
 import { type Here, type JobDraft, ownersDefaults, previewJob } from '../jobs/job-preview';
 import { changedJob } from '../jobs/job-rules';
-import { isoInstant } from '../time/instant';
+import { isoInstantMs } from '../time/instant';
 import {
   draftOf,
   isSame,
@@ -48,15 +48,10 @@ function assertReachable(targets: string[], here: Present): void {
   if (reason) throw invalid(`${reason} (or add "paused: true")`);
 }
 
-function onceMs(schedule: string | null | undefined, zone: string): number | undefined {
-  const reading = isoInstant(schedule ?? '', zone);
-  return reading && 'at' in reading ? reading.at : undefined;
-}
-
 export function creation(entry: JobEntry, here: Present): Step {
   const draft = draftOf(entry);
   // A one-shot job may have been paused until its time was over.
-  const atMs = onceMs(entry.schedule, entry.timezone ?? here.settings.timezone) ?? Number.POSITIVE_INFINITY;
+  const atMs = isoInstantMs(entry.schedule, entry.timezone ?? here.settings.timezone) ?? Number.POSITIVE_INFINITY;
   if (atMs <= here.now && !entry.completed) {
     if (!entry.paused) throw invalid(`${entry.schedule} has passed. Give a later time, or add "completed: true".`);
     draft.past = { completed: true };
@@ -71,7 +66,7 @@ export function creation(entry: JobEntry, here: Present): Step {
 /** `entry` holds only the differing fields. */
 export function update(entry: JobEntry, job: StoredJob, here: Present): Step {
   const { paused = false, past, ...asked } = draftOf(entry);
-  const atMs = onceMs(asked.schedule, asked.timezone ?? job.definition.timezone);
+  const atMs = isoInstantMs(asked.schedule, asked.timezone ?? job.definition.timezone);
   if (job.timing?.kind === 'once' && job.timing.at_ms === atMs) delete asked.schedule;
   const edited = changedJob(job, { kind: 'edit', patch: asked }, here.now, here.settings);
   const changed = JOB_FIELDS.filter((field) => !isSame(edited.definition[field], job.definition[field]));

@@ -23,6 +23,12 @@ export function isoInstant(text: string, zone: string): Reading | undefined {
   return { at: match[1] ? time.toMillis() : fromWall(time.toMillis(), zone) };
 }
 
+/** Nothing unless the text is an ISO 8601 instant that exists. */
+export function isoInstantMs(text: string | null | undefined, zone: string): number | undefined {
+  const reading = isoInstant(text?.trim() ?? '', zone);
+  return reading && 'at' in reading ? reading.at : undefined;
+}
+
 /** The days that the phrase names, or nothing if it names none. */
 function namedDays({ days, delay, weekday, weeksAhead }: PhraseParts, today: number): number[] | undefined {
   if (days) return days(today);

@@ -1,4 +1,4 @@
-import { getHeartbeat, setHeartbeat, steerHeartbeat } from '../../client/heartbeats';
+import { changeHeartbeat, getHeartbeat, setHeartbeat } from '../../client/heartbeats';
 import { invalid } from '../../domain/errors';
 import { NewHeartbeat } from '../../domain/rounds/heartbeat';
 import { describeHeartbeat } from '../../domain/rounds/heartbeat-text';
@@ -46,7 +46,7 @@ export const heartbeatCommand: Command = {
     const action = args.toLowerCase() || 'status';
     if (action === 'status') return describeHeartbeat(await getHeartbeat(gateway, chat), zone);
     if (action === 'pause' || action === 'resume' || action === 'clear') {
-      const heartbeat = await steerHeartbeat(gateway, chat, action);
+      const heartbeat = await changeHeartbeat(gateway, chat, action);
       return action === 'clear' ? 'The heartbeat is cleared.' : describeHeartbeat(heartbeat, zone);
     }
     return describeHeartbeat(await setHeartbeat(gateway, chat, readHeartbeat(args), key), zone);

@@ -1,4 +1,4 @@
-import { apiSignal, telegramApi } from '../../channels/telegram/api';
+import { apiSignal, telegramAccess, telegramApi } from '../../channels/telegram/api';
 import { explainFailure } from '../../channels/telegram/failure';
 import type { Config } from '../../home/config';
 import type { ReceiverStatus } from '../telegram/receiver';
@@ -7,11 +7,11 @@ import { fault, faultOf, orWell, problems, type Verdict } from './verdict';
 const TIMEOUT_MS = 10_000;
 const TRY_AGAIN = 'Check the network and the telegram settings, then try again.';
 
-export async function checkTelegram({ settings, variables }: Config, receiver?: ReceiverStatus): Promise<Verdict> {
-  const { allowed_users, api_root, webhook_url } = settings.telegram;
-  const token = variables.TELEGRAM_BOT_TOKEN;
-  if (!token) return 'off';
-  const api = telegramApi({ token, apiRoot: api_root });
+export async function checkTelegram(config: Config, receiver?: ReceiverStatus): Promise<Verdict> {
+  const { allowed_users, webhook_url } = config.settings.telegram;
+  const access = telegramAccess(config);
+  if (!access) return 'off';
+  const api = telegramApi(access);
   const signal = apiSignal(AbortSignal.timeout(TIMEOUT_MS));
   try {
     const { username } = await api.getMe(signal);

@@ -1,4 +1,4 @@
-import { getHeartbeat, listHeartbeats, setHeartbeat, steerHeartbeat } from '../../client/heartbeats';
+import { changeHeartbeat, getHeartbeat, listHeartbeats, setHeartbeat } from '../../client/heartbeats';
 import { pageOf, wholePage } from '../../domain/page';
 import { Heartbeat, NewHeartbeat } from '../../domain/rounds/heartbeat';
 import { type Route, route } from '../route';
@@ -32,20 +32,20 @@ export const heartbeatRoutes: Route[] = [
     path: '/chats/:chat/heartbeat',
     summary: "Clear a chat's heartbeat",
     response: Heartbeat,
-    handle: (core, { params }) => steerHeartbeat(core, chatOf(params), 'clear'),
+    handle: (core, { params }) => changeHeartbeat(core, chatOf(params), 'clear'),
   }),
   route({
     method: 'POST',
     path: '/chats/:chat/heartbeat/pause',
     summary: "Pause a chat's heartbeat",
     response: Heartbeat,
-    handle: (core, { params }) => steerHeartbeat(core, chatOf(params), 'pause'),
+    handle: (core, { params }) => changeHeartbeat(core, chatOf(params), 'pause'),
   }),
   route({
     method: 'POST',
     path: '/chats/:chat/heartbeat/resume',
     summary: "Resume a chat's heartbeat",
     response: Heartbeat,
-    handle: (core, { params }) => steerHeartbeat(core, chatOf(params), 'resume'),
+    handle: (core, { params }) => changeHeartbeat(core, chatOf(params), 'resume'),
   }),
 ];

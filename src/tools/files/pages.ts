@@ -16,7 +16,7 @@ function splitPages(text: string): string[] {
 }
 
 /** One page of a text, and how to get the next. `wrap` gets the page without that note. */
-export function pageOf(text: string, number = 1, wrap = (page: string): string => page): string {
+export function textPage(text: string, number = 1, wrap = (page: string): string => page): string {
   const pages = text === '' ? ['(empty)'] : splitPages(text);
   const page = pages[number - 1];
   if (page === undefined)

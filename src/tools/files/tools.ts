@@ -10,7 +10,7 @@ import { isFolder, readBytes, writeBytes } from './disk';
 import { textOf } from './document';
 import { replaceOnce } from './edit';
 import { describeFolder } from './folder';
-import { pageOf } from './pages';
+import { textPage } from './pages';
 import { isInside } from './paths';
 import { Scope } from './scope';
 import { searchText } from './search';
@@ -37,9 +37,9 @@ function readFileTool(config: Config): Tool {
       const scope = new Scope(config, turn.rights.workdir);
       const path = scope.locate(name, 'read');
       if (await isFolder(path))
-        return pageOf(await describeFolder(scope, path, query, timeLimited(config, signal)), page);
+        return textPage(await describeFolder(scope, path, query, timeLimited(config, signal)), page);
       const text = await textOf(name, await readBytes(path));
-      return pageOf(query.search ? searchText(text, query.search) : text, page);
+      return textPage(query.search ? searchText(text, query.search) : text, page);
     },
   });
 }

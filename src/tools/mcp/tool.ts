@@ -4,7 +4,7 @@ import { asData } from '../../domain/text';
 import { allowsMcpCall } from '../../domain/turns/allow-rules';
 import type { Config } from '../../home/config';
 import { fitOutput } from '../files/long-output';
-import { pageOf } from '../files/pages';
+import { textPage } from '../files/pages';
 import { isOnline, requireInternet, rulesFor } from '../host/rules';
 import { toolTimeoutMs } from '../host/time-limit';
 import { defineTool, type Tool } from '../tool';
@@ -52,7 +52,7 @@ export function mcpTool(config: Config): Mcp {
       requireInternet(turn);
       if (!tool) {
         const list = await servers.use(server, signal, (client) => listTools(client, signal));
-        return pageOf(list, page, (text) => asData(`mcp ${server}`, text));
+        return textPage(list, page, (text) => asData(`mcp ${server}`, text));
       }
       const result = await servers.use(server, signal, (client) =>
         client.callTool({ name: tool, arguments: input }, undefined, { signal, timeout }),

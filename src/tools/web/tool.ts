@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { asData, excerpt } from '../../domain/text';
 import type { Config } from '../../home/config';
-import { pageOf } from '../files/pages';
+import { textPage } from '../files/pages';
 import { isOnline, requireInternet } from '../host/rules';
 import { timeLimited } from '../host/time-limit';
 import { defineTool, type Tool } from '../tool';
@@ -19,7 +19,7 @@ export function webFetchTool(config: Config): Tool {
       requireInternet(turn);
       const fetched = await fetchPage(config, url, timeLimited(config, signal));
       const status = fetched.status === 200 ? '' : `HTTP ${fetched.status}\n`;
-      return status + pageOf(fetched.text, page, (text) => asData(excerpt(fetched.url, 300), text));
+      return status + textPage(fetched.text, page, (text) => asData(excerpt(fetched.url, 300), text));
     },
   });
 }

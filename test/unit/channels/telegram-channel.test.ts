@@ -159,7 +159,7 @@ test('typing shows in the topic, and a bad target does not throw', async () => {
 describe('a download', () => {
   const download = (document: object) => {
     const { file_id } = telegram.say({ from: 1, document }).message.document;
-    return downloadFile({ api: telegramApi(access()), ...access() }, file_id, new AbortController().signal);
+    return downloadFile(access(), file_id, new AbortController().signal);
   };
 
   test('gives the bytes that were sent', async () => {
