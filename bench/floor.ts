@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { Client, Connection } from '@temporalio/client';
-import { DefaultLogger, NativeConnection, Runtime } from '@temporalio/worker';
+import { DefaultLogger, Runtime } from '@temporalio/worker';
 import { Api } from 'grammy';
 import { startEmbedded } from '../src/embedded';
 import { homeAt } from '../src/home/home';
 import { loadConfig } from '../src/home/load-config';
-import { LeanWorker } from '../src/lean-worker';
+import { connectUncompressed, LeanWorker } from '../src/lean-worker';
 import { freePorts } from '../test/support/waiting';
 import type { FloorActivities } from './floor-workflow';
 import { remind } from './measures';
@@ -25,7 +25,7 @@ export async function measureFloor(folder: string): Promise<Spread> {
     const telegram = new Api(stage.telegram.token, { apiRoot: stage.telegram.url });
     const activities: FloorActivities = { send: async (chat, text) => void (await telegram.sendMessage(chat, text)) };
     const taskQueue = 'floor';
-    const connection = await NativeConnection.connect({ address });
+    const connection = await connectUncompressed({ address });
     const workflowsPath = require.resolve('./floor-workflow');
     const worker = await LeanWorker.create({ connection, taskQueue, activities, workflowsPath });
     const client = new Client({ connection: await Connection.connect({ address }) });

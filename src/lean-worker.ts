@@ -1,5 +1,9 @@
-import { Worker } from '@temporalio/worker';
+import { NativeConnection, type NativeConnectionOptions, Worker } from '@temporalio/worker';
 import { globalHandlers } from '@temporalio/worker/lib/workflow/vm-shared';
+
+/** Calls carry little but ids. To gzip one takes time at both ends, and a third of a megabyte that fragments the heap. */
+export const connectUncompressed = (options: NativeConnectionOptions): Promise<NativeConnection> =>
+  NativeConnection.connect({ ...options, grpcCompression: { codec: 'none' } });
 
 /**
  * Temporal's worker, with the same sandbox, less three things that suit long or untrusted workflow code. Belfry's

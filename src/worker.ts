@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Logger, NativeConnection, Runtime, type Worker, type WorkerOptions } from '@temporalio/worker';
+import { type Logger, Runtime, type Worker, type WorkerOptions } from '@temporalio/worker';
 import { createActivities } from './activities';
 import { allTools } from './activities/tools';
 import { desktopChannel } from './channels/desktop';
@@ -10,7 +10,7 @@ import type { Core } from './client/core';
 import { startPruning } from './client/pruning';
 import type { Log } from './home/log';
 import { redactor } from './home/redact';
-import { LeanWorker } from './lean-worker';
+import { connectUncompressed, LeanWorker } from './lean-worker';
 import { mcpTool } from './tools/mcp/tool';
 import { TASK_QUEUE } from './workflows/ids';
 
@@ -55,7 +55,7 @@ export async function startWorker(core: Core, cluster: Cluster, isHost = true): 
     redact: redactor(config),
   };
 
-  const connection = await NativeConnection.connect(cluster.connection);
+  const connection = await connectUncompressed(cluster.connection);
   const { namespace, dataConverter } = cluster;
   const common = { ...TUNING, connection, namespace, dataConverter, activities: createActivities(deps) };
   const workflowBundle = { codePath: join(__dirname, 'workflow-bundle.js') };
