@@ -1,3 +1,5 @@
+import { tuneEngine } from './engine';
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const STOP_DEADLINE_MS = 20_000;
 
@@ -7,12 +9,18 @@ type Stop = () => unknown;
 export class Lifetime {
   private readonly stops: Stop[] = [];
   /** Resolves on Ctrl-C. A second one changes nothing, since npm passes on the one that the terminal has already sent. */
-  readonly signalled = new Promise<void>((resolve) => {
+  private readonly signalled = new Promise<void>((resolve) => {
     for (const signal of SIGNALS) process.on(signal, () => resolve());
   });
 
   onStop(stop: Stop): void {
     this.stops.push(stop);
+  }
+
+  /** For when all parts have started. Ends on a signal, or with the worker. */
+  async serve(workerDone?: Promise<unknown>): Promise<void> {
+    tuneEngine();
+    await Promise.race([this.signalled, workerDone ?? this.signalled]);
   }
 
   /** Runs `work`, and then every stop. */

@@ -8,7 +8,7 @@ import { createLog } from '../../home/log';
 import { ensureSecret } from '../../home/variables';
 import { openStore } from '../../store/open';
 import { HOST_QUEUE, TASK_QUEUE } from '../../workflows/ids';
-import { tuneEngine } from './engine';
+import { keepCompiledCode } from './engine';
 import type { Lifetime } from './lifetime';
 
 export function readHome(home: Home): Config {
@@ -20,7 +20,7 @@ export function readHome(home: Home): Config {
 /** Opens the store, and connects to the cluster that TEMPORAL_ADDRESS names, or else starts the embedded server. */
 export async function openCore(config: Config, lifetime: Lifetime): Promise<{ core: Core; cluster: Cluster }> {
   const { settings, variables } = config;
-  tuneEngine(config.home);
+  keepCompiledCode(config.home);
   const log = createLog(config);
   const onCluster = Boolean(variables.TEMPORAL_ADDRESS);
   const store = await openStore(config, { shared: onCluster });

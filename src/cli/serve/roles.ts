@@ -22,7 +22,7 @@ export async function worker({ remote = false }: { remote?: boolean }): Promise<
     const running = await (await import('../../worker.js')).startWorker(core, cluster, !remote);
     lifetime.onStop(running.stop);
     console.log(`The worker is up, on ${cluster.connection.address}.`);
-    await Promise.race([lifetime.signalled, running.done]);
+    await lifetime.serve(running.done);
   });
 }
 
@@ -39,6 +39,6 @@ export async function gateway({ port }: { port?: number }): Promise<void> {
     lifetime.onStop(running.stop);
     if (!port) lifetime.onStop(publishAddress(config.home, running.url));
     console.log(`The gateway is up, at ${running.url}.`);
-    await lifetime.signalled;
+    await lifetime.serve();
   });
 }

@@ -25,7 +25,7 @@ export async function up(): Promise<void> {
 
     core.log.info({ url: gateway.url }, 'Belfry is up');
     console.log(banner(config, gateway.url, core.uiUrl));
-    await Promise.race([lifetime.signalled, worker.done]);
+    await lifetime.serve(worker.done);
     console.log('Stopping. Whatever is promised will be kept when Belfry is up again.');
   });
 }
