@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import buildForTests from '../support/global-setup';
+import { buildForTests } from '../support/build';
 import { POSTGRES_URL } from '../support/postgres';
 import { makeDisk } from './disk';
 import type { Supervised } from './processes';

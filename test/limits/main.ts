@@ -1,6 +1,6 @@
 // npm run limits: how long each refusal takes under a capped heap, and each parser on its slowest flood.
 import { existsSync, readFileSync } from 'node:fs';
-import setup from '../support/global-setup';
+import { buildForTests } from '../support/build';
 import { CASES } from './cases';
 import { PARSERS } from './parsers';
 import { HEAP_MB, startRig } from './rig';
@@ -16,7 +16,7 @@ function processorMs(pid?: number): number {
 }
 
 async function timeRefusals(): Promise<void> {
-  await setup();
+  await buildForTests();
   const rig = await startRig();
   console.log(`Belfry's processor time from request to answer, with a heap of ${HEAP_MB} MB:`);
   try {

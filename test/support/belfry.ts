@@ -8,6 +8,7 @@ import Sqlite from 'better-sqlite3';
 import { Belfry } from '../../src/client/http/belfry';
 import { type ModelOptions, startModel } from '../stand-ins/model';
 import { startTelegram } from '../stand-ins/telegram';
+import { thriftyEnvironment } from './thrift';
 import { freePorts, until } from './waiting';
 
 /** The one Telegram user who is allowed, and their private chat. */
@@ -45,6 +46,7 @@ export async function startBelfry(options: Options = {}) {
     BELFRY_TEMPORAL_BIN: process.env.BELFRY_TEMPORAL_BIN,
     BELFRY_API_TOKEN: API_TOKEN,
     TELEGRAM_BOT_TOKEN: telegram.token,
+    ...thriftyEnvironment(),
     ...options.env,
   };
   const settings: Record<string, any> = {

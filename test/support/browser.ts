@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import axe from 'axe-core';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { isFresh, root } from '../../scripts/build/stamp';
 import type { TestBelfry } from './belfry';
 
 const USUAL_PLACES = [
@@ -14,9 +15,10 @@ const USUAL_PLACES = [
 ];
 
 /** The build that all system tests share has no web app, which only these need. */
-export function buildWebApp() {
-  const script = join(__dirname, '..', '..', 'scripts', 'build', 'web.js');
-  return promisify(execFile)(process.execPath, [script, join(process.env.BELFRY_TEST_BUILD!, 'web')]);
+export async function buildWebApp() {
+  const out = join(process.env.BELFRY_TEST_BUILD!, 'web');
+  if (isFresh(join(root, 'dist'))) cpSync(join(root, 'dist', 'web'), out, { recursive: true });
+  else await promisify(execFile)(process.execPath, [join(root, 'scripts', 'build', 'web.js'), out]);
 }
 
 export function launchBrowser(): Promise<Browser> {
@@ -29,6 +31,7 @@ export function launchBrowser(): Promise<Browser> {
 export async function newVisitor(browser: Browser, belfry: TestBelfry, options: BrowserContextOptions = {}) {
   const context = await browser.newContext({
     baseURL: belfry.url,
+    reducedMotion: 'reduce',
     locale: 'en-GB',
     timezoneId: 'Pacific/Honolulu',
     viewport: { width: 1280, height: 860 },

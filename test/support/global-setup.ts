@@ -1,26 +1,27 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { linkSync, openSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findTemporal } from '../../src/embedded/find-temporal';
+import { buildForTests } from './build';
 
-const root = join(__dirname, '..', '..');
-
-/** Finds `temporal`, and gives this run a build of its own, so that runs at the same time leave each other alone. */
 export default async function setup(): Promise<void> {
-  process.env.TEMPORAL_VERSION_CHECK_DISABLED = '1';
-  process.env.BELFRY_TEMPORAL_BIN = await findTemporal({ variables: process.env, onProgress: console.error });
+  const folder = await buildForTests();
+  process.env.QUICK_LOAD_FILE = join(folder, 'compiled');
+  if (process.platform === 'linux')
+    process.env.BELFRY_TEMPORAL_BIN = withQuickChecksum(process.env.BELFRY_TEMPORAL_BIN!, folder);
+}
 
-  mkdirSync(join(root, '.cache'), { recursive: true });
-  const folder = mkdtempSync(join(root, '.cache', 'test-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  // The build finds these where an installed package has them.
-  for (const name of ['package.json', 'blueprints']) symlinkSync(join(root, name), join(folder, name));
-
-  const out = join(folder, 'dist');
-  const timeTravel = join(__dirname, 'time-travel.ts');
-  const args = ['--no-check', '--no-web', '--out', out, '--interceptor', timeTravel];
-  execFileSync(process.execPath, [join(root, 'scripts', 'build'), ...args], { stdio: 'inherit' });
-  cpSync(out, `${out}-time-travel`, { recursive: true });
-  cpSync(join(out, 'workflow-bundle.time-travel.js'), join(`${out}-time-travel`, 'workflow-bundle.js'));
-  process.env.BELFRY_TEST_BUILD = out;
+/**
+ * Two thirds of a server's start go into a checksum of its own file, which only labels its workers. This gives the
+ * same program, held open, under a name that now belongs to an empty file.
+ */
+function withQuickChecksum(program: string, folder: string): string {
+  const [name, empty] = [join(folder, 'temporal'), join(folder, 'empty')];
+  try {
+    linkSync(realpathSync(program), name);
+  } catch {
+    return program;
+  }
+  const held = openSync(name, 'r');
+  writeFileSync(empty, '');
+  renameSync(empty, name);
+  return `/proc/${process.pid}/fd/${held}`;
 }

@@ -8,12 +8,13 @@ export async function until<T>(
   limitMs = Number(process.env.WAIT_MS ?? 50_000),
 ): Promise<NonNullable<Exclude<T, false>>> {
   const deadline = Date.now() + limitMs;
-  // A probe is mostly a request, which costs both sides; so the longer the wait, the rarer.
-  for (let pauseMs = 30; ; pauseMs = Math.min(pauseMs * 1.4, 250)) {
+  for (let pauseMs = 30; ; pauseMs *= 1.4) {
+    const askedAt = Date.now();
     const result = await probe();
     if (result) return result as NonNullable<Exclude<T, false>>;
     if (Date.now() > deadline) throw new Error(`Never came true: ${probe}`);
-    await delay(pauseMs);
+    // A probe is mostly a request, which costs both sides. So the longer the wait, and the slower the answer, the rarer.
+    await delay(Math.min(Math.max(pauseMs, 6 * (Date.now() - askedAt)), 400));
   }
 }
 

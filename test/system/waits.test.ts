@@ -53,18 +53,19 @@ const asked = (text: string) => belfry.model.requests.filter(({ lastUser }) => l
 const wait = (task: string, condition: object) =>
   belfry.api.followUps.create({ task, until: { every: '1h', ...condition } });
 
-/** Moves the clock an interval at a time. A jump that comes before the timer is set skips no check, so it is repeated. */
-async function fastForward(id: string, stepMs: number, done = ({ finished_at }) => finished_at) {
-  return until(async () => {
-    const followUp = await belfry.api.followUps.get(id);
-    if (done(followUp)) return followUp;
+/** Moves the clock an interval at a time, once each check is over and the timer for the next is set. */
+async function fastForward(id: string, stepMs: number) {
+  const workflow = (await belfry.temporal()).workflow.getHandle(`follow-up/${id}`);
+  for (let jumpedAt = 0; ; ) {
+    const followUp = await when(id, ({ checks, finished_at }) => checks > jumpedAt || finished_at);
+    if (followUp.finished_at) return followUp;
+    jumpedAt = followUp.checks;
+    await until(async () => {
+      const { raw, status } = await workflow.describe();
+      return status.name !== 'RUNNING' || !(raw.pendingWorkflowTask || raw.pendingActivities?.length);
+    });
     await belfry.travel(`follow-up/${id}`, stepMs).catch(() => {});
-    const isNews = async () => {
-      const { checks, finished_at } = await belfry.api.followUps.get(id);
-      return checks > followUp.checks || finished_at;
-    };
-    await until(isNews, 400).catch(() => {});
-  });
+  }
 }
 
 async function knock(name: string, body: string, headers: object = { Authorization: `Bearer ${SECRET}` }) {
