@@ -10,7 +10,7 @@ const shared = {
 
 module.exports = {
   testTimeout: 60_000,
-  maxWorkers: 3,
+  maxWorkers: 4,
   projects: [
     { ...shared, displayName: 'unit', roots: ['<rootDir>/test/unit'] },
     {
