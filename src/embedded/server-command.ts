@@ -21,6 +21,8 @@ const TUNING = [
   'history.hostLevelCacheMaxSize=512',
   // Counted in stored bytes; in memory they take many times that. Enough for a hundred tasks at once.
   'history.eventsCacheMaxSizeBytes=262144',
+  // A copy of every event, kept for replication to other clusters. By default they fill some 40 MB.
+  'history.xdcCacheMaxSizeBytes=65536',
   // Three reads of timers within one second would count as a stuck queue, and each such alarm costs a write.
   'history.queueReaderStuckCriticalAttempts=100000',
   // An activity starts without a trip through its queue.
