@@ -27,6 +27,7 @@ export async function startTlsDoor(folder: string, temporalAddress: string, apiK
   const [ca, cert, key] = ['ca.pem', 'server.pem', 'server.key'].map((name) => readFileSync(join(folder, name)));
   const server = createSecureServer({ ca, cert, key, requestCert: true, rejectUnauthorized: false });
   const sessions: Http2Session[] = [];
+  const encodings = new Set<unknown>();
   const ignore = () => {};
 
   server.on('session', (session) => {
@@ -35,6 +36,7 @@ export async function startTlsDoor(folder: string, temporalAddress: string, apiK
     sessions.push(session.on('error', ignore), upstream);
     session.on('stream', (stream: ServerHttp2Stream, { authorization, ...headers }) => {
       stream.on('error', ignore);
+      encodings.add(headers['grpc-encoding'] ?? 'identity');
       if (!hasCertificate && authorization !== `Bearer ${apiKey}`) {
         const refusal = { 'grpc-status': UNAUTHENTICATED, 'grpc-message': 'Request unauthorized.' };
         return stream.respond({ 'content-type': 'application/grpc', ...refusal }, { endStream: true });
@@ -54,6 +56,8 @@ export async function startTlsDoor(folder: string, temporalAddress: string, apiK
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     address: `127.0.0.1:${(server.address() as AddressInfo).port}`,
+    /** How the calls so far were compressed. */
+    encodings,
     close() {
       for (const session of sessions) session.destroy();
       server.close();

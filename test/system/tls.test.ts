@@ -27,9 +27,10 @@ test.each([
       TEMPORAL_TLS_CLIENT_KEY_DATA: readFileSync(join(cluster.home, 'client.key'), 'utf8'),
     }),
   ],
-])('a worker and a gateway reach a cluster over TLS with %s', async (_, variables) => {
+])('a worker and a gateway reach a cluster over TLS with %s, and compress no call', async (_, variables) => {
   const members = await Promise.all([cluster.addWorker([], variables()), cluster.addGateway(undefined, variables())]);
   expect(await cluster.say('local:main', 'hello')).toBe('ok');
+  expect([...door.encodings]).toEqual(['identity']);
   await Promise.all(members.map((member) => member.stop()));
 });
 
