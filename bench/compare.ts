@@ -48,6 +48,7 @@ export async function compare(setup: Setup, folder: string, wanted: string[], pe
     },
     recovery: await take('recovery', () => measureRecovery(belfry)),
   }));
+  if (own.belfry.burst?.unsent) throw new Error(`Belfry never answered ${own.belfry.burst.unsent} tasks of the burst.`);
   const floor = await taking('floor', wanted)('reminder', () => measureFloor(join(folder, 'floor')));
   return { ...own, floor, peer: theirs && { ...theirs, version: PEER_VERSION } };
 }

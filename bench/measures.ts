@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { cpuDuring, type Idle, idle } from './processes';
 import { newTicket, OWNER, type Stage } from './stage';
-import { repeat, rounded, type Spread, spreadOf, timed } from './stats';
+import { repeat, rounded, type Spread, spreadOf, timed, untilQuiet } from './stats';
 import type { Schedule, Subject } from './subject';
 
 const BURST = 100;
+const BURST_QUIET_MS = 60_000;
 export const LISTED_JOBS = 10;
 
 /** With the processor time that one sample cost each process. */
@@ -12,6 +13,8 @@ export type Costed = Spread & { cpu_ms: number[] };
 
 export interface Burst {
   last_send_ms: number;
+  /** Tasks whose answer never came. */
+  unsent?: number;
   /** The replies to chat messages that were sent meanwhile. */
   chat: Spread;
   cpu_ms: number[];
@@ -69,20 +72,20 @@ async function promise({
   gapMs,
   schedule,
   arrival,
-}: Plan): Promise<{ dueMs: number; lateness: Promise<number[]> }> {
+}: Plan): Promise<{ dueMs: number; lateness: Promise<number>[] }> {
   const dueMs = Math.ceil((Date.now() + leadMs) / 1000) * 1000;
   const tickets = Array.from({ length: count }, newTicket);
   await repeat(count, (index) => schedule(OWNER + 1 + index, `Look at ${tickets[index]}`, dueMs + index * gapMs));
   if (Date.now() > dueMs - 500) throw new Error('The work was due before all of it was scheduled.');
   const lateness = tickets.map(async (ticket, index) => (await arrival(ticket)) - (dueMs + index * gapMs));
-  return { dueMs, lateness: Promise.all(lateness) };
+  return { dueMs, lateness };
 }
 
 export async function measureTasks(subject: Subject, count = 9): Promise<NonNullable<Figures['task']>> {
   const { stage, scheduleTask: schedule } = subject;
   const arrival = (ticket: string): Promise<number> => stage.answered(ticket);
   const { lateness } = await promise({ count, leadMs: subject.leadMs(count), gapMs: 10_000, schedule, arrival });
-  const spread = await costed(subject, () => lateness);
+  const spread = await costed(subject, () => Promise.all(lateness));
   const request = stage.model.requests.findLast(({ raw }) => raw.includes('Look at ticket'));
   if (!request) throw new Error('No task reached the model.');
   return { ...spread, request_bytes: Buffer.byteLength(request.raw) };
@@ -91,7 +94,7 @@ export async function measureTasks(subject: Subject, count = 9): Promise<NonNull
 /** From due to sent, for 15 reminders a second apart. */
 export async function remind(stage: Stage, schedule: Schedule): Promise<number[]> {
   const arrival = (ticket: string): Promise<number> => stage.arrival(ticket);
-  return (await promise({ count: 15, leadMs: 8000, gapMs: 1000, schedule, arrival })).lateness;
+  return Promise.all((await promise({ count: 15, leadMs: 8000, gapMs: 1000, schedule, arrival })).lateness);
 }
 
 export const measureReminders = (subject: Subject, schedule: Schedule): Promise<Costed> =>
@@ -103,7 +106,7 @@ export async function measureBurst({ stage, service, scheduleTask: schedule, lea
   const { dueMs, lateness } = await promise({ count: BURST, leadMs: leadMs(BURST), gapMs: 0, schedule, arrival });
   await delay(dueMs - Date.now());
   let over = false;
-  const measured = cpuDuring(service.pid, () => lateness).finally(() => {
+  const measured = cpuDuring(service.pid, () => untilQuiet(lateness, BURST_QUIET_MS)).finally(() => {
     over = true;
   });
   // A reply that has not come well after the burst counts with the time that it was waited for.
@@ -115,5 +118,10 @@ export async function measureBurst({ stage, service, scheduleTask: schedule, lea
     return replies;
   };
   const [[sends, cpu_ms], replies] = await Promise.all([measured, chatting()]);
-  return { last_send_ms: Math.max(...sends), chat: spreadOf(replies), cpu_ms };
+  return {
+    last_send_ms: spreadOf(sends).max,
+    unsent: BURST - sends.length || undefined,
+    chat: spreadOf(replies),
+    cpu_ms,
+  };
 }

@@ -37,7 +37,7 @@ export class Stage {
 
   async arrival(text: string): Promise<number> {
     const arrived = new AbortController();
-    const tooLate = delay(ARRIVAL_LIMIT_MS, undefined, { signal: arrived.signal }).then(() => {
+    const tooLate = delay(ARRIVAL_LIMIT_MS, undefined, { signal: arrived.signal, ref: false }).then(() => {
       throw new Error(`"${text}" never reached Telegram.`);
     });
     const sent = await Promise.race([this.telegram.waitForSent((each) => each.text.includes(text)), tooLate]);

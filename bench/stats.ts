@@ -31,3 +31,17 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   await work();
   return performance.now() - startedAt;
 }
+
+/** The values that have come by the time that all have, or that none has for `quietMs`. */
+export function untilQuiet<T>(pending: Promise<T>[], quietMs: number): Promise<T[]> {
+  return new Promise((resolve, reject) => {
+    const values: T[] = [];
+    const quiet = setTimeout(() => resolve([...values]), quietMs);
+    const take = (value: T): void => {
+      if (values.push(value) < pending.length) return void quiet.refresh();
+      clearTimeout(quiet);
+      resolve(values);
+    };
+    for (const each of pending) each.then(take, reject);
+  });
+}

@@ -27,7 +27,11 @@ function againstPeer(comparison: Comparison): string {
     times(ratio),
     `${factor}×, ${verdict(met)}`,
   ]);
-  return table(['Measure', 'Belfry', `OpenClaw ${comparison.peer?.version}`, 'Ratio', 'Target'], rows);
+  const scores = table(['Measure', 'Belfry', `OpenClaw ${comparison.peer?.version}`, 'Ratio', 'Target'], rows);
+  const unsent = comparison.peer?.burst?.unsent;
+  return unsent
+    ? `${scores}\n\nOpenClaw never answered ${unsent} of the 100 tasks; its time is that of the rest.`
+    : scores;
 }
 
 function againstLimits({ belfry: { reminder, burst, idle }, floor, recovery }: Comparison): string {

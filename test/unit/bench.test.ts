@@ -1,4 +1,4 @@
-import { spreadOf } from '../../bench/stats';
+import { spreadOf, untilQuiet } from '../../bench/stats';
 import { scoresOf, times } from '../../bench/targets';
 
 test('the median of an even count lies between its middle two, and of nothing there is none', () => {
@@ -17,4 +17,10 @@ test('a near miss is a miss, is not rounded up to its target, and a measure that
     ['Start to ready', '5.9×', false],
     ['CLI listing', '10.0×', true],
   ]);
+});
+
+test('an answer that never comes is left out, and with all there nothing is waited for', async () => {
+  const [one, two] = [Promise.resolve(1), Promise.resolve(2)];
+  expect(await untilQuiet([one, new Promise(() => {}), two], 1)).toEqual([1, 2]);
+  expect(await untilQuiet([one, two], 3_600_000)).toEqual([1, 2]);
 });
