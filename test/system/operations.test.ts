@@ -157,10 +157,14 @@ test('a backup of a busy Belfry brings back every follow-up, job and held notice
   const attachment = belfry.write(`workspace/${'é'.repeat(110)} %.txt`, 'kept');
   let busy = true;
   const backingUp = belfry.cli(['backup', archive]).finally(() => (busy = false));
-  while (busy) await belfry.api.followUps.create({ when: 'in 1 second', reminder: 'busy', chat: 'local:busy' });
+  const reminder = { when: 'in 1 second', reminder: 'busy', chat: 'local:busy' };
+  let lastDueMs = 0;
+  while (busy) lastDueMs = Date.parse((await belfry.api.followUps.create(reminder)).due_at);
   expect(await backingUp).toMatchObject({ code: 0, stderr: '' });
   await belfry.kill();
   rmSync(belfry.home, { recursive: true });
+  // A restore warns only of what has fallen due.
+  await until(() => Date.now() > lastDueMs);
 
   const { stdout } = await belfry.cli(['restore', archive]);
   expect(stdout).toMatch(/Back: \d+ waiting follow-ups?, \d+ jobs, 1 held notice/);
