@@ -45,6 +45,7 @@ export const LiveEvent = z.discriminatedUnion('type', [
       'background',
       'hidden',
       'settings',
+      'speech',
     ]),
     id: z.string(),
   }),

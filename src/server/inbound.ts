@@ -135,7 +135,7 @@ async function buttonAbove({ store }: Gateway, incoming: Incoming): Promise<Aske
   // A channel's clock has whole seconds.
   const above = (await store.deliveries.newestTo(chat, 5)).find(
     ({ source, content, created_at }) =>
-      source !== id && !content.replaces && Date.parse(created_at) < Date.parse(sent_at) + SECOND,
+      source !== id && !content.replaces && !content.spoken && Date.parse(created_at) < Date.parse(sent_at) + SECOND,
   );
   const shown = above?.status === 'delivered' && above.content.prompt;
   const question = shown && (await store.questions.find(shown))?.question;

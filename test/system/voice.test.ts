@@ -56,6 +56,15 @@ test('/voice always speaks a reminder. A failed call is tried again, and an outa
   await until(() => belfry.sql('select id from uploads').length === 0);
 });
 
+test("a reminder's voice note does not come between it and a plain Done", async () => {
+  belfry.model.answer(() => 'ok');
+  const { id } = await belfry.api.followUps.create({ when: 'in 1 second', reminder: 'Tea', chat: OWNER_CHAT });
+  await until(() => notes().includes('OggSTea'));
+  await until(() => belfry.sql("select id from deliveries where status = 'pending'").length === 0);
+  expect(await belfry.say(OWNER_CHAT, 'Done')).not.toBe('ok');
+  expect(await belfry.api.followUps.get(id)).toMatchObject({ status: 'done' });
+});
+
 test('if speech fails, the text arrives, and the chat hears why once', async () => {
   belfry.model.answer((request) => (isSpeech(request) ? { status: 401 } : 'In writing.'));
   for (const text of ['One', 'Two']) expect(await belfry.say(OWNER_CHAT, text)).toBe('In writing.');
@@ -88,6 +97,27 @@ test('silence starts no turn, and neither a voice note nor spoken text approves 
   expect(belfry.sql("select outcome from prompts where kind = 'approval'")).toEqual([{ outcome: 'withdrawn' }]);
   await api.chats.sendWith('local:main', { text: '/new', spoken: {} });
   await belfry.message('local:main', ({ text }) => text === 'Read /new');
+});
+
+test("the call for an answer's first sentence starts once the question is heard, and is retried like any other", async () => {
+  const running = async () => {
+    const ids = [];
+    const query = "WorkflowType = 'speech' AND ExecutionStatus = 'Running'";
+    for await (const { workflowId } of belfry.temporal.workflow.list({ query })) ids.push(workflowId);
+    return ids;
+  };
+  const faults = [{ status: 503 }];
+  belfry.model.answer(({ audio }) => (audio ? 'What time is it?' : (faults.shift() ?? 'ok')));
+  await belfry.request('POST', '/voice/listen', 'OggS');
+  await until(() => belfry.sql('select id from uploads').length === 0);
+  await until(async () => (await running()).length === 1);
+  const response = await fetch(`${belfry.url}/api/v1/voice/speak`, {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${belfry.env.BELFRY_API_TOKEN}` },
+    body: JSON.stringify({ text: 'Late.' }),
+  });
+  expect([await response.text(), faults]).toEqual([expect.stringContaining('Late.'), []]);
+  await until(async () => (await running()).length === 0, 10_000);
 });
 
 test('what is no recording, no sentence or not set up is refused at once', async () => {

@@ -57,6 +57,8 @@ async function holdWhile(sound?: Buffer) {
   await button('Hold to talk').hover();
   await page.mouse.down();
   await see('Microphone on');
+  // Off the button, which is still held.
+  await page.mouse.move(5, 5);
   if (sound) await playIn(page, sound);
   await page.mouse.up();
   await gone('Microphone on');

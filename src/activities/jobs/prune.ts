@@ -10,6 +10,8 @@ import { deleteOldHistories, deleteQuietHistories } from './prune-histories';
 
 /** For those that neither compaction nor the end of their turn has removed. */
 const KEEP_PICTURES_MS = 30 * DAY;
+/** For files that were attached and never sent, and recordings that a crash has left. */
+const KEEP_UPLOADS_MS = 7 * DAY;
 
 /** Left out by a workflow task of 0.1.0, whose every pass was a daily one. */
 type PruneOrder = (Pick<PruningState, 'quiet_until'> & { daily: boolean; now_ms: number }) | undefined;
@@ -30,6 +32,7 @@ export function prune(deps: Deps, order: PruneOrder): Promise<Omit<PruningState,
 
 async function pruneOldRuns(deps: Deps, { signal }: Attempt): Promise<void> {
   await deps.store.pictures.removeBefore(new Date(Date.now() - KEEP_PICTURES_MS).toISOString());
+  await deps.store.uploads.removeBefore(new Date(Date.now() - KEEP_UPLOADS_MS).toISOString());
   const { keep_runs } = deps.config.settings.cron;
   if (keep_runs === FOREVER) return;
   const runs = await pruneStore(deps.store, { ...cutoffs(keep_runs, Date.now()), inUse: await idsInUse(deps), signal });

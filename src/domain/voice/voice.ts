@@ -95,6 +95,8 @@ export interface SpeechOrder {
   job: 'listen' | 'speak';
   /** Set for a command, which only one host has. */
   task_queue?: string;
+  /** It was started ahead of its sentence, and ends with nothing done if none comes in this time. */
+  waits_ms?: number;
 }
 
 export const resultKey = (id: string): string => `${id}/result`;

@@ -6,7 +6,6 @@ import type { Upload } from '../../domain/chats/message';
 import type { MediaPart } from '../../domain/chats/parts';
 import { invalid, notFound } from '../../domain/errors';
 import { excerpt } from '../../domain/text';
-import { DAY } from '../../domain/time/duration';
 import { readBytes } from '../../lib/files/disk';
 import { isInside, realPath } from '../../lib/files/paths';
 import { filesOf } from '../../store/chats/messages';
@@ -20,7 +19,6 @@ export const isUpload = (remoteId = ''): boolean => remoteId.startsWith(UPLOAD);
 
 export async function addUpload({ store }: Core, name: string, bytes: Buffer): Promise<Upload> {
   if (bytes.length === 0) throw invalid(`${excerpt(name)} is empty. Choose another file.`);
-  await store.uploads.removeBefore(new Date(Date.now() - 7 * DAY).toISOString());
   const id = UPLOAD + randomUUID();
   await store.uploads.add(id, name, bytes);
   return { id, name };

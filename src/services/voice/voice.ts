@@ -1,26 +1,20 @@
 // Speech for the app.
 
-import { randomUUID } from 'node:crypto';
 import type { Config } from '../../config/config';
 import { redactor } from '../../config/redact';
 import type { Chat } from '../../domain/chats/chat-address';
 import { BelfryError, invalid } from '../../domain/errors';
-import { DAY, MINUTE } from '../../domain/time/duration';
 import { afterPhrase } from '../../domain/voice/heard';
-import { type Heard, modelOf, resultKey, type SpeechOrder, type VoiceInfo, type Woken } from '../../domain/voice/voice';
-import { PRIORITY, workflowId } from '../../domain/workflows/ids';
+import { type Heard, modelOf, type VoiceInfo, type Woken } from '../../domain/voice/voice';
 import { type Sound, soundOf } from '../../lib/files/sound';
 import { isLoopback } from '../../lib/proxy';
 import { PROVIDER_DEFAULTS } from '../../models/endpoint';
 import { ModelError } from '../../models/model-error';
 import { listen } from '../../models/speech';
-import { execute } from '../../temporal/calls';
-import { readUpload } from '../chats/files';
 import type { Core } from '../core';
+import { convert, standBy } from './speech-calls';
 
 export const NO_SYNTHESIZER = 'Belfry has no voice yet. Run: belfry init voice';
-
-const DEADLINE_MS = 3 * MINUTE;
 
 /** Everything that is said in the room passes the listener, so it must not be a remote one. */
 export function whyNoWaking({ settings: { voice } }: Config): string | undefined {
@@ -43,28 +37,10 @@ function asSound(bytes: Buffer): Sound {
   throw invalid('That is no recording. Send WAV, Ogg, WebM, MP3, M4A or FLAC.');
 }
 
-async function convert(core: Core, chat: Chat, job: SpeechOrder['job'], given: Buffer): Promise<Buffer> {
-  const { uploads } = core.store;
-  const id = randomUUID();
-  const task_queue = core.config.settings.voice[job]?.command && core.hostQueue;
-  await uploads.add(id, job, given);
-  try {
-    const start = { workflowId: workflowId.speech(id), staticSummary: `Speech in ${chat}`, priority: PRIORITY.first };
-    await execute(core, { ...start, type: 'speech', args: [{ id, chat, job, task_queue }] }, DEADLINE_MS);
-    return await readUpload(core, resultKey(id));
-  } finally {
-    // The answer need not wait for this. The last step is for what a crash has left.
-    setImmediate(() => {
-      const old = new Date(Date.now() - 7 * DAY).toISOString();
-      Promise.all([uploads.remove(id), uploads.remove(resultKey(id)), uploads.removeBefore(old)]).catch(
-        (error: unknown) => core.log.warn({ error }, 'Could not remove a recording'),
-      );
-    });
-  }
-}
-
 export async function listenTo(core: Core, chat: Chat, recording: Buffer): Promise<Heard> {
-  return { text: (await convert(core, chat, 'listen', asSound(recording).bytes)).toString() };
+  const text = (await convert(core, chat, 'listen', asSound(recording).bytes)).toString();
+  if (text && core.config.settings.voice.speak) standBy(core, chat);
+  return { text };
 }
 
 export async function speakIn(core: Core, chat: Chat, text: string): Promise<Sound> {

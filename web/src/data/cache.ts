@@ -5,6 +5,7 @@ import { type Query, QueryClient } from '@tanstack/react-query';
 export type Topic = Changeable | 'message';
 
 const PAUSE_MS = 200;
+const LONGEST_HOLD_MS = 500;
 
 export const cache = new QueryClient({
   defaultOptions: {
@@ -16,6 +17,17 @@ export const cache = new QueryClient({
 
 const outdated = new Set<Query>();
 let refreshing = false;
+let held: Promise<unknown> | undefined;
+
+/** Leaves the processor to something more urgent for a moment. Gives the function that ends that sooner. */
+export function holdRefreshing(): () => void {
+  let release = (): void => {};
+  held = new Promise<void>((resolve) => {
+    release = resolve;
+    setTimeout(resolve, LONGEST_HOLD_MS);
+  });
+  return release;
+}
 
 /** Fetches again whatever follows a topic, or everything. */
 export function refresh(topic?: Topic): void {
@@ -29,6 +41,7 @@ export function refresh(topic?: Topic): void {
 async function drain(): Promise<void> {
   refreshing = true;
   while (outdated.size > 0) {
+    await held;
     const due = [...outdated].filter(({ state }) => state.fetchStatus === 'idle');
     for (const query of due) outdated.delete(query);
     void cache.invalidateQueries({ predicate: (query) => due.includes(query) });

@@ -16,6 +16,14 @@ const words = t.voice;
 
 const withTalk = (act: (loaded: Talk) => unknown): void => void talk().then(act).catch(showFailure);
 
+const release = (): void => withTalk((loaded) => loaded.release());
+
+/** A finger that slides off the button is still holding it. */
+function hold(chat: string): void {
+  withTalk((loaded) => loaded.press(chat));
+  for (const type of ['pointerup', 'pointercancel']) addEventListener(type, release, { once: true });
+}
+
 const useVoiceInfo = (): VoiceInfo | undefined => useData(['voice'], ['settings'], () => api.app.voice()).data;
 
 /** Beside the message box. */
@@ -53,8 +61,8 @@ export function VoiceButtons({ chat }: { chat: string }): ReactNode {
         isDisabled={converses}
         data-held
         onContextMenu={(event) => event.preventDefault()}
-        onPressStart={() => withTalk((loaded) => loaded.press(chat))}
-        onPressEnd={() => withTalk((loaded) => loaded.release())}
+        onPressStart={() => hold(chat)}
+        onPressEnd={({ pointerType }) => ['keyboard', 'virtual'].includes(pointerType) && release()}
       />
     </>
   );

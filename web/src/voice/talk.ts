@@ -4,6 +4,7 @@ import { MINUTE, SECOND } from '@belfry/domain/time/duration';
 import { isEcho, isStop } from '@belfry/domain/voice/heard';
 import type { Heard, Woken } from '@belfry/domain/voice/voice';
 import { api, newKey, post } from '../data/api';
+import { holdRefreshing } from '../data/cache';
 import { onSignal, type Signal } from '../data/live';
 import { t } from '../strings';
 import { fromServer } from '../strings/from-server';
@@ -51,6 +52,8 @@ export class Talk {
   private answer?: Answer;
   /** The browser has let Belfry's own voice through. From then on, only words that are not its own interrupt it. */
   private echoes = false;
+  /** The page is not fetched and drawn again while the first sound of an answer is on its way. */
+  private releasePage?: () => void;
   private timer?: ReturnType<typeof setTimeout>;
   private readonly announced = new Set<string>();
   private readonly reader = new Reader({ onChange: () => this.show(), onFailure: (error) => this.fail(error) });
@@ -284,6 +287,7 @@ export class Talk {
     const answer = new Answer((sentence) => this.answer === answer && this.reader.add(sentence, true));
     this.answer = answer;
     this.notice = undefined;
+    this.releasePage = holdRefreshing();
     const spoken = { interrupts: running, heard: running || wasCut ? heard : undefined };
     try {
       answer.begin((await api.chats.sendWith(chat, { text, spoken }, { idempotencyKey: newKey() })).id);
@@ -346,6 +350,7 @@ export class Talk {
   private show(): void {
     const { conversation, wakes, notice, utterance } = this;
     const activity = this.activity();
+    if (this.reader.isSounding) this.releasePage?.();
     if (utterance && this.reader.isSounding) utterance.overlaps = true;
     if (activity !== voiceState.get().activity) {
       clearTimeout(this.timer);
