@@ -103,7 +103,7 @@ test("the call for an answer's first sentence starts once the question is heard,
   const running = async () => {
     const ids = [];
     const query = "WorkflowType = 'speech' AND ExecutionStatus = 'Running'";
-    for await (const { workflowId } of belfry.temporal.workflow.list({ query })) ids.push(workflowId);
+    for await (const { workflowId } of (await belfry.temporal()).workflow.list({ query })) ids.push(workflowId);
     return ids;
   };
   const faults = [{ status: 503 }];
