@@ -14,6 +14,7 @@ import { addHeartbeatAndGoalCommands } from './commands/heartbeat-goal';
 import { addHooksCommand, addWebhookCommands } from './commands/hooks';
 import { addStartingCommands, addUpkeepCommands } from './commands/installation';
 import { addJobFileCommands } from './commands/job-files';
+import { addMcpCommand } from './commands/mcp';
 import { addMemoryCommands } from './commands/memory';
 import { addPeopleCommands } from './commands/people';
 import { addClusterCommands, addServeCommands } from './commands/serve';
@@ -50,6 +51,7 @@ export function createProgram(): Command {
   addWebhookCommands(program);
   addMemoryCommands(program);
   addTokenCommands(program);
+  addMcpCommand(program);
   addBrowserCommands(program);
   addPeopleCommands(program);
   addEvalCommand(program);

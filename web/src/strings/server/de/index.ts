@@ -1,11 +1,14 @@
 // Translated by a model.
 import type { Catalogue } from '../translate';
+import agents from './agents';
 import blueprints from './blueprints';
 import causes from './causes';
 import channels from './channels';
 import commands from './commands';
 import connections from './connections';
 import doctor from './doctor';
+import mcpServer from './mcp-server';
+import plugins from './plugins';
 import refusals from './refusals';
 import { instants, number, schedule } from './schedule';
 import settings from './settings';
@@ -22,6 +25,9 @@ export default {
     ...commands,
     ...connections,
     ...doctor,
+    ...mcpServer,
+    ...plugins,
+    ...agents,
     ...refusals,
     ...settings,
     ...times,
