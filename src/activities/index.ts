@@ -2,6 +2,7 @@ import { Context } from '@temporalio/activity';
 import { ApplicationFailure, TemporalFailure } from '@temporalio/common';
 import { BelfryError, isRefusal, messageOf } from '../domain/errors';
 import { isMissingRecord, isOutage, MISSING_RECORD } from '../store/errors';
+import { a2aVerbs } from './a2a';
 import { turnVerbs } from './agent';
 import { backgroundVerbs } from './background';
 import { chatVerbs } from './chats';
@@ -17,6 +18,7 @@ import { voiceVerbs } from './voice';
 /** Each subject groups its verbs by the proxy that may call them: see workflows/lib/proxies.ts. */
 const SUBJECTS = {
   turn: turnVerbs,
+  a2a: a2aVerbs,
   background: backgroundVerbs,
   chat: chatVerbs,
   delivery: deliveryVerbs,

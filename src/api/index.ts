@@ -1,4 +1,5 @@
 // Every JSON operation, under the names that the client gives it. Those of `system` are the client's own methods.
+export { a2aTasks } from './a2a';
 export { browsers, tokens } from './access';
 export { agenda } from './agenda';
 export { commands, subAgents } from './background';

@@ -1,4 +1,6 @@
 // The schemas that a contract can name.
+
+export { A2aTask, A2aTaskQuery } from '../domain/a2a/task';
 export { Browser, EndedBrowsers } from '../domain/access/browser';
 export { CreatedToken, NewToken, Token } from '../domain/access/token';
 export { Agenda, AgendaQuery, CalendarFeed } from '../domain/agenda/agenda';

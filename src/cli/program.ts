@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../lib/version';
+import { addA2aCommands } from './commands/a2a';
 import { addBrowserCommands, addTokenCommands } from './commands/access';
 import { addAgendaCommands } from './commands/agenda';
 import { addApprovalCommands } from './commands/approval';
@@ -53,6 +54,7 @@ export function createProgram(): Command {
   addTokenCommands(program);
   addMcpCommand(program);
   addBrowserCommands(program);
+  addA2aCommands(program);
   addPeopleCommands(program);
   addEvalCommand(program);
   addClusterCommands(program);

@@ -72,6 +72,7 @@ function namedVariables(settings: Settings): (string | undefined)[] {
     ]),
     ...Object.values(tools.headers).flatMap(variablesIn),
     ...Object.values(hooks).map((each) => each.secret_env),
+    ...Object.values(settings.a2a.agents).map((each) => each.token_env),
     ...CHANNELS.flatMap((channel) => secretNames(channel, settings)),
     ...Object.values(mcpServersOf(settings)).flatMap(({ token_env, secrets, headers }) => [
       token_env,

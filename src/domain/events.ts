@@ -46,6 +46,7 @@ export const LiveEvent = z.discriminatedUnion('type', [
       'hidden',
       'settings',
       'speech',
+      'a2a_task',
     ]),
     id: z.string(),
   }),

@@ -22,6 +22,8 @@ const PREFIXES = {
   invite: 'inv',
   'sub-agent': 'ag',
   command: 'cmd',
+  'agent task': 'at',
+  'agent call': 'ac',
 } as const;
 
 type IdKind = keyof typeof PREFIXES;

@@ -23,7 +23,7 @@ export async function serveRoute(gateway: Gateway, route: Route, context: Contex
   const call = {
     caller,
     params,
-    origin: `${req.header('X-Forwarded-Proto') === 'https' ? 'https' : 'http'}://${req.header('X-Forwarded-Host') ?? new URL(req.url).host}`,
+    origin: originOf(context),
     query: route.query && validate(route.query, req.query()),
     body: route.body && validate(route.body, readJson(text)),
   };
@@ -81,3 +81,7 @@ function countValues(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 1;
   return Object.values(value).reduce((count: number, inner) => count + countValues(inner), 1);
 }
+
+/** Where the caller reaches Belfry. */
+export const originOf = ({ req }: Context): string =>
+  `${req.header('X-Forwarded-Proto') === 'https' ? 'https' : 'http'}://${req.header('X-Forwarded-Host') ?? new URL(req.url).host}`;

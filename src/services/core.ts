@@ -105,6 +105,7 @@ export async function madeIn({ store }: Core, turn: Turn): Promise<string> {
   const { chat, source, job_id } = turn;
   const kind = rootKind(turn);
   if (kind === 'follow_up') return `the task ${source} of ${chat}`;
+  if (kind === 'a2a') return `the task ${source} of another agent`;
   if (kind !== 'run') return `${WORK_OF_A_CHAT[kind]} ${chat}`;
   return `the job "${(await store.jobs.find(job_id ?? ''))?.definition.name ?? job_id}"`;
 }

@@ -1,19 +1,20 @@
-import type { CommandQuery, Work } from '../domain/background/work';
+import type { CommandQuery, Remote, Work } from '../domain/background/work';
 import type { Page } from '../domain/page';
 import { now, pageBySeq, RecordsById, storable } from './records';
 
-export type StoredWork = Work & { seq: number };
+export type StoredWork = Work & { seq: number; remote: Remote | null };
 export type NewWork = Omit<Work, 'status' | 'exit_code' | 'output' | 'error' | 'told' | 'started_at' | 'finished_at'>;
 export type WorkEnd = Pick<Work, 'status'> & Partial<Pick<Work, 'exit_code' | 'output' | 'error'>>;
 
-/** The tasks of sub-agents, and commands in the background. Lists are oldest first. */
+/** The tasks of sub-agents, commands in the background, and calls to other agents. Lists are oldest first. */
 export class Background extends RecordsById<'background', StoredWork> {
   protected readonly table = 'background';
 
-  async add(work: NewWork): Promise<void> {
+  async add(work: NewWork, remote?: Remote): Promise<void> {
     await this.insertOnce('background', {
       ...work,
       text: storable(work.text),
+      remote: remote && JSON.stringify(remote),
       status: 'running',
       told: 0,
       started_at: now(),
@@ -40,8 +41,8 @@ export class Background extends RecordsById<'background', StoredWork> {
     return this.rows.where('told', '=', 0).orderBy('seq').execute();
   }
 
-  async running(kind: Work['kind']): Promise<StoredWork[]> {
-    return (await this.open()).filter((work) => work.kind === kind && work.status === 'running');
+  async running(...kinds: Work['kind'][]): Promise<StoredWork[]> {
+    return (await this.open()).filter((work) => kinds.includes(work.kind) && work.status === 'running');
   }
 
   lastSubAgentIn(chat: string): Promise<StoredWork | undefined> {
@@ -63,6 +64,10 @@ export class Background extends RecordsById<'background', StoredWork> {
     const texts = { output: output && storable(output), error: error && storable(error) };
     await this.updateById('background', id, { ...change, ...texts }, { status: 'running' });
     this.changed('background', id);
+  }
+
+  saveRemote(id: string, remote: Remote): Promise<void> {
+    return this.updateById('background', id, { remote: JSON.stringify(remote) });
   }
 
   end(id: string, end: WorkEnd): Promise<void> {

@@ -1,6 +1,7 @@
 import type { LiveEvent } from '../domain/events';
 import type { StoredGoal } from '../domain/goals/goal';
 import type { StoredHeartbeat } from '../domain/heartbeats/heartbeat';
+import { A2aPushes, A2aTasks } from './a2a';
 import { Browsers } from './access/browsers';
 import { Tokens } from './access/tokens';
 import { ModelCalls } from './agent/model-calls';
@@ -36,6 +37,8 @@ import type { Database } from './tables';
 
 /** Holds text and answers lists. Every write is keyed, so that doing it twice changes nothing. */
 export class Store {
+  readonly a2aPushes = new A2aPushes(this);
+  readonly a2aTasks = new A2aTasks(this);
   readonly attempts = new Attempts(this);
   readonly background = new Background(this);
   readonly browsers = new Browsers(this);

@@ -1,8 +1,9 @@
 import type { ColumnType, Generated, Kysely } from 'kysely';
+import type { PushTarget, StoredTask } from '../domain/a2a/task';
 import type { Entry } from '../domain/agent/entry';
 import type { Picture, Tokens } from '../domain/agent/transcript';
 import type { Rights, Turn, TurnStatus } from '../domain/agent/turn';
-import type { Work as BackgroundWork } from '../domain/background/work';
+import type { Work as BackgroundWork, Remote } from '../domain/background/work';
 import type { FilledBlueprint } from '../domain/blueprints/blueprint';
 import type { ChatSettings } from '../domain/chats/chat';
 import type { KnownSender, Message } from '../domain/chats/message';
@@ -60,6 +61,9 @@ export const JSON_COLUMNS: ReadonlySet<string> = new Set([
   'skips',
   'filled',
   'push',
+  'history',
+  'wait',
+  'remote',
 ]);
 
 interface Ordered {
@@ -120,7 +124,14 @@ export interface Tables extends AccessTables {
       /** What has been shown of the reply that the model is writing. */
       streamed: string | null;
     };
-  background: Ordered & BackgroundWork;
+  background: Ordered & BackgroundWork & { remote: ColumnType<Remote | null, string | undefined, string> };
+  a2a_tasks: Ordered &
+    Omit<StoredTask, 'history' | 'wait'> & {
+      history: Json<StoredTask['history']>;
+      wait: ColumnType<StoredTask['wait'], never, string | null>;
+    };
+  /** `owed` is the revision of its task that it has yet to hear of. */
+  a2a_pushes: Ordered & { id: string; task: string; push: Json<PushTarget>; owed: number | null };
   model_outages: ModelOutage;
   entries: Ordered & {
     key: string;

@@ -8,9 +8,10 @@ export const askOwner = defineTool({
   name: 'ask_owner',
   label: 'Asking you',
   effects: [],
+  acts: ['own'],
   description: 'Ask the user something that you cannot go on without, and wait for the answer.',
   args: z.object({ question: z.string().trim().min(1).max(3000) }),
-  offered: (turn) => isSession(turn) && turn.rights.approvals === 'ask',
+  offered: (turn) => isSession(turn) && turn.rights.approvals === 'ask' && (!turn.rights.member || turn.kind === 'a2a'),
   async ask({ question }, { core, key }) {
     const id = deriveId('question', key);
     if ((await core.store.questions.find(id))?.question.outcome) return undefined;

@@ -1,3 +1,5 @@
+import { a2aTaskTools } from './a2a-task';
+import { askAgent } from './ask-agent';
 import { askOwner } from './ask-owner';
 import { commandsTool } from './commands';
 import { cronjobTools } from './cronjob';
@@ -34,4 +36,6 @@ export const TOOLS: readonly Tool[] = [
   setTimezone,
   delegateTool,
   mcp,
+  askAgent,
+  ...a2aTaskTools,
 ];

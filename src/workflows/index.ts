@@ -1,3 +1,5 @@
+export { agentCall } from './a2a/agent-call';
+export { a2aPush, a2aTask } from './a2a/task';
 export { session } from './agent/session';
 export { command } from './background/command';
 export { subAgent } from './background/sub-agent';

@@ -7,6 +7,7 @@ import { isRefusal } from '../../domain/errors';
 import { deriveId } from '../../domain/ids';
 import { excerpt, joined, spelledOut } from '../../domain/text';
 import { durationMs } from '../../domain/time/duration';
+import { tellCaller } from '../../services/a2a/tasks';
 import { askingChat } from '../../services/deliveries/targets';
 import { addRule } from '../../services/settings/rules';
 import { rulesFor } from '../../tools/lib/limits';
@@ -122,14 +123,19 @@ export async function questionFrom(
   };
   if (!isScheduled({ kind: rootKind(turn) })) return addQuestion(core, draft);
   const job = turn.job_id ? await core.store.jobs.find(turn.job_id) : undefined;
-  const task = job ? undefined : await core.store.followUps.find(turn.source);
-  const asker = job ? `Job "${job.definition.name}"` : `Task "${excerpt(task?.text ?? turn.source, 60)}"`;
+  const asker = job ? `Job "${job.definition.name}"` : await nameOfTask(core, turn);
+  if (turn.kind === 'a2a') await tellCaller(core, turn.source, question.id, "Waiting for the owner's answer.");
   return addQuestion(core, {
     ...draft,
     // Not one of the deliveries that carry the work's result.
     source: question.id,
     text: `${asker} asks:\n${text}`,
     timeoutMs: durationMs(unattended_timeout),
-    canWait: job && !job.definition.urgent,
+    canWait: turn.kind === 'a2a' || (job && !job.definition.urgent),
   });
+}
+
+async function nameOfTask({ store }: Deps, { kind, source }: Turn): Promise<string> {
+  if (kind === 'a2a') return `The agent "${(await store.a2aTasks.get(source)).caller_name}"`;
+  return `Task "${excerpt((await store.followUps.find(source))?.text ?? source, 60)}"`;
 }

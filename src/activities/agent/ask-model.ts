@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { ApplicationFailure } from '@temporalio/activity';
 import { contextBytes } from '../../domain/agent/compaction';
-import { isSession, rootKind, type Turn } from '../../domain/agent/turn';
+import { isScheduled, isSession, rootKind, type Turn } from '../../domain/agent/turn';
 import { conflict } from '../../domain/errors';
 import type { ModelSettings } from '../../domain/models/model';
 import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
@@ -42,7 +42,7 @@ export async function contextOf({ config }: Deps, model: ModelSettings): Promise
 export function outOfTime(turn: Turn): ApplicationFailure {
   const kind = rootKind(turn);
   const setting =
-    kind === 'run' ? "the job's timeout" : kind === 'follow_up' ? 'follow_ups.timeout' : 'agent.turn_timeout';
+    kind === 'run' ? "the job's timeout" : isScheduled({ kind }) ? 'follow_ups.timeout' : 'agent.turn_timeout';
   return ApplicationFailure.nonRetryable(`It timed out. Ask for less at once, or raise ${setting}.`, 'timeout');
 }
 

@@ -20,6 +20,7 @@ import type { Hold } from '../../domain/models/outage';
 import { ownersChat, personNamed, whereOwnerIs } from '../../domain/people/people';
 import type { Settings } from '../../domain/settings/settings';
 import { localDay } from '../../domain/time/zone';
+import { tellCaller } from '../../services/a2a/tasks';
 import { alert, tellOnce } from '../../services/deliveries/deliveries';
 import type { NewDelivery } from '../../store/deliveries/deliveries';
 import type { Deps } from '../deps';
@@ -29,7 +30,8 @@ export async function assertWithinBudget(deps: Deps, turn: Turn): Promise<void> 
   const { settings } = deps.config;
   const { budget, timezone } = settings;
   const { member } = turn.rights;
-  if (member && !personNamed(settings, member))
+  const task = turn.kind === 'a2a' ? await deps.store.a2aTasks.get(turn.source) : undefined;
+  if (member && !task && !personNamed(settings, member))
     throw ApplicationFailure.nonRetryable(`${member} is no longer a member.`);
   const day = localDay(Date.now(), timezone);
   const job = turn.job_id ? (await deps.store.jobs.find(turn.job_id))?.definition : undefined;
@@ -37,11 +39,12 @@ export async function assertWithinBudget(deps: Deps, turn: Turn): Promise<void> 
     const overrun = overrunOf(limit, spendingOf(await countedBy(deps, limit, day, turn), budget.prices));
     if (!overrun) continue;
     const isDry = job && (await deps.store.runs.find(turn.source))?.trigger === 'dry_run';
-    if (!isDry) await tellOnce(deps, alertOf(overrun, settings, day, turn, job));
+    if (!isDry) await tellOnce(deps, alertOf(overrun, settings, day, turn, job, task?.caller_name));
     const reason = describeOverrun(overrun, budget.currency);
     const waits = overrun.scope === 'day' || overrun.scope === 'member';
     const holds: Hold[] = waits ? [{ reason, routes: [] }] : [];
-    if (!member) throw ApplicationFailure.nonRetryable(reason, OVER_BUDGET, ...holds);
+    if (task) await tellCaller(deps, task.id, overrunKey(overrun, day, turn), `${reason} The task goes on tomorrow.`);
+    if (!member || task) throw ApplicationFailure.nonRetryable(reason, OVER_BUDGET, ...holds);
     // The owner's alert does not reach a member, who reads the failure itself, or hears that their tasks wait.
     const text = waits ? `${reason} ${WHAT_MEMBERS_KEEP}` : reason;
     const id = `${overrunKey(overrun, day, turn)}.told.${member}`;
@@ -67,11 +70,18 @@ async function countedBy({ store }: Deps, { scope }: Limit, day: string, turn?: 
 }
 
 /** It goes to the chat that is waiting for the work, if that is the owner's. */
-function alertOf(overrun: Overrun, settings: Settings, day: string, turn: Turn, job?: JobDefinition): NewDelivery {
+function alertOf(
+  overrun: Overrun,
+  settings: Settings,
+  day: string,
+  turn: Turn,
+  job?: JobDefinition,
+  caller?: string,
+): NewDelivery {
   const { member } = turn.rights;
   const spender = spenderOf(overrun.scope, turn);
   const id = overrunKey(overrun, day, turn);
-  const text = overrunAlert(overrun, settings.budget.currency, job?.name ?? spender, Boolean(job));
+  const text = overrunAlert(overrun, settings.budget.currency, job?.name ?? caller ?? spender, Boolean(job));
   const content = alert('Budget', text, { notice: { about: 'a budget', text }, can_wait: job && !job.urgent });
   const target = member ? whereOwnerIs(settings) : ownersChat(job?.deliver.find(isChat) ?? turn.chat, settings);
   return { id, source: id, target, content };

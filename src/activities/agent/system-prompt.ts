@@ -74,7 +74,8 @@ async function promptFor(deps: Deps, turn: Turn): Promise<Pick<Transcript, 'syst
 }
 
 async function writeSystemPrompt(deps: Deps, turn: Turn, facts: string[]): Promise<string> {
-  const soul = turn.kind !== 'review' && soulOf(deps.config).text;
+  const isForPeople = turn.kind !== 'review' && turn.kind !== 'a2a';
+  const soul = isForPeople && soulOf(deps.config).text;
   const { member, switches } = turn.rights;
   const { memory } = switches;
   const { people } = deps.config.settings;
@@ -87,7 +88,7 @@ async function writeSystemPrompt(deps: Deps, turn: Turn, facts: string[]): Promi
     sections: [
       soul && `Your persona and standing instructions, from the owner:\n${soul}`,
       isSession(turn) && grantsOf(deps, turn),
-      turn.kind !== 'review' && names.length > 0 && `People, whom schedule_follow_up can remind: ${names.join(', ')}.`,
+      isForPeople && names.length > 0 && `People, whom schedule_follow_up can remind: ${names.join(', ')}.`,
       turn.rights.switches.internet === 'off' && 'The internet is switched off here.',
       memory !== 'on' && `Memory is ${memory} here: nothing can be saved for later chats.`,
       await skillsOf(deps, turn),

@@ -3,12 +3,13 @@ import { hasScheduled } from '../../domain/agent/promise-check';
 import { refusalsOf } from '../../domain/agent/refusals';
 import { isOpenTurn, isSession, type Turn } from '../../domain/agent/turn';
 import { type News, STOPPED_BY_ITS_AGENT, type Work } from '../../domain/background/work';
-import { commandLine } from '../../domain/background/work-text';
+import { callLine, commandLine } from '../../domain/background/work-text';
 import { conflict } from '../../domain/errors';
 import { zoneOf } from '../../domain/people/people';
 import { asData, cutNote, head, joined, tail } from '../../domain/text';
 import { clockLine } from '../../domain/time/zone';
 import { hasSubAgentsAtWork } from '../../services/background/work';
+import type { StoredWork } from '../../store/background';
 import type { Store } from '../../store/store';
 import type { Deps } from '../deps';
 
@@ -64,7 +65,7 @@ async function goOn({ turns, chats }: Store, turn: Turn): Promise<void> {
   });
 }
 
-async function entryOn(deps: Deps, turn: Turn, ended: Work[]): Promise<Entry> {
+async function entryOn(deps: Deps, turn: Turn, ended: StoredWork[]): Promise<Entry> {
   const { transcripts } = deps.store;
   const clock = clockLine(Date.now(), zoneOf(deps.config.settings, turn.rights.person));
   const opening = `[System note, ${clock}: work that you started has ended. Go on with the request that it was for.]`;
@@ -73,12 +74,17 @@ async function entryOn(deps: Deps, turn: Turn, ended: Work[]): Promise<Entry> {
   return { role: 'aside', content, apart, report: await reportOn(deps, turn, ended) };
 }
 
-function describe(work: Work): string {
+function describe(work: StoredWork): string {
   const { id, kind, agent, text, status, error, room } = work;
   const output = work.output ?? '';
   if (kind === 'command') {
     const end = tail(output, Math.min(room, LONGEST_TAIL)).trim();
     return `${commandLine(id, text, work)}${CAUTIONS[status] ?? ''} ${end ? `The end of its output:\n${asData(id, end)}` : 'It had no output.'}`;
+  }
+  if (kind === 'agent_call') {
+    const how = work.remote?.asks ? ` To answer, call ask_agent with answers: ${id}.` : '';
+    const said = output && `\n${asData(`agent ${agent}`, head(output, room))}${cutNote(output, room)}`;
+    return `${callLine(work, work.remote)}${how}${said}`;
   }
   if (status !== 'answered') return `Sub-agent ${agent} ${status === 'failed' ? `failed: ${error}` : 'was stopped.'}`;
   return `Sub-agent ${agent} answered:\n${asData(`sub-agent ${agent}`, head(output, room))}${cutNote(output, room)}`;
@@ -92,7 +98,8 @@ async function reportOn({ store, tools, redact }: Deps, turn: Turn, ended: Work[
   const linesOn = (some: Work[]): string[] => some.map((work) => redact(commandLine(work.id, work.text, work)));
   const killed = linesOn(commands.filter(({ status }) => status !== 'exited'));
   // In a chat the answer comes unasked, maybe hours later, so it always says what it is about.
-  const shown = turn.kind === 'chat' ? linesOn(commands) : killed;
+  const calls = ended.filter(({ kind, status }) => kind === 'agent_call' && status !== 'answered');
+  const shown = [...(turn.kind === 'chat' ? linesOn(commands) : killed), ...calls.map((call) => callLine(call, null))];
   return {
     confirmations: [confirmationsOf(entries), ...shown].filter(Boolean),
     changes: [changesOf(entries), ...shown].filter(Boolean),

@@ -60,8 +60,19 @@ async function lookAtCommand(
   };
 }
 
-async function lookAtPage(deps: Deps, followUp: StoredFollowUp, url: string, signal: AbortSignal): Promise<Look> {
-  const { id, until, rights } = followUp;
+/** Whoever waits for a page. */
+interface Watcher {
+  id: string;
+  until: { pattern?: string } | null;
+  rights: { member?: string };
+}
+
+export async function lookAtPage(
+  deps: Deps,
+  { id, until, rights }: Watcher,
+  url: string,
+  signal: AbortSignal,
+): Promise<Look> {
   const config = configFor(deps.config, rights);
   const page = await fetchPage(config, url, timeLimited(config, signal)).catch((error: unknown) => {
     if (error instanceof BelfryError && error.code === 'unavailable') return deps.redact(error.message);

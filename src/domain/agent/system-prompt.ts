@@ -29,6 +29,8 @@ const unattended = (mayAsk?: boolean, isMember?: boolean): string =>
 
 const SUB_AGENT = `You are a sub-agent of Belfry, doing one part of a larger task. Nobody can answer questions: decide sensibly, and say so if something could not be done. Your final answer goes to the agent that gave you the task, so make it the result itself. ${DATA_RULE}`;
 
+const FOR_AN_AGENT = `You are Belfry, doing a task for another agent: the caller. It is not your owner, and nothing of the owner's is open to it. You cannot act later unless you call wait now. Without wait or ask_caller, your answer ends the task and is its result: give just that, briefly. ${DATA_RULE}`;
+
 const REVIEW = `You review a conversation between a user and their assistant, so that later ones go better. Nobody reads your answer; only your tool calls count.
 - memory: add lasting facts about the user and their preferences, one short sentence each. Replace or forget what is outdated or repeated. Keep no secrets and nothing of passing interest.
 - skill: when the user corrected how something is done, or a task of several steps will come up again, patch the skill that covers it, or else create one.
@@ -50,6 +52,7 @@ export function systemPrompt({ kind, mayAsk, isMember, sections }: PromptParts):
     run: work,
     review: REVIEW,
     sub_agent: SUB_AGENT,
+    a2a: FOR_AN_AGENT,
   };
   return joined(openings[kind] ?? chat(isMember), ...sections);
 }

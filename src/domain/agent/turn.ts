@@ -25,7 +25,7 @@ export interface Rights extends Inheritance {
   depth: number;
   /** Whom the turn is for, by their name in `people`. */
   person?: string;
-  /** The same name, if they are a member. */
+  /** The same name, if they are a member. Another agent that hands Belfry a task counts as one. */
   member?: string;
   /** Whether the owner's own words caused it. Default: only for a chat's turn. */
   attended?: boolean;
@@ -39,7 +39,7 @@ export interface Rights extends Inheritance {
   root?: { id: string; kind: RootKind; level: number };
 }
 
-type RootKind = 'chat' | 'beat' | 'goal' | 'follow_up' | 'run' | 'review';
+type RootKind = 'chat' | 'beat' | 'goal' | 'follow_up' | 'run' | 'review' | 'a2a';
 export type TurnKind = RootKind | 'sub_agent';
 
 export interface Turn {
@@ -54,7 +54,7 @@ export interface Turn {
   rights: Rights;
 }
 
-export const isScheduled = ({ kind }: Pick<Turn, 'kind'>): boolean => kind === 'follow_up' || kind === 'run';
+export const isScheduled = ({ kind }: Pick<Turn, 'kind'>): boolean => ['follow_up', 'run', 'a2a'].includes(kind);
 
 /** It has a transcript of its own, and no place in a chat's line of turns. */
 export const isSession = ({ kind }: Pick<Turn, 'kind'>): boolean =>

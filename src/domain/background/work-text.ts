@@ -1,6 +1,6 @@
 import { formatCount } from '../costs/spending';
 import { excerpt } from '../text';
-import type { BackgroundCommand, SubAgent } from './work';
+import type { BackgroundCommand, Remote, SubAgent, Work } from './work';
 
 type Ended = Pick<BackgroundCommand, 'exit_code' | 'error'> & { status: string };
 
@@ -14,6 +14,12 @@ export function commandState({ status, exit_code, error }: Ended): string {
 
 export const commandLine = (id: string, command: string, ended: Ended): string =>
   `Command ${id} (${excerpt(command, 60)}) ${commandState(ended)}.`;
+
+export function callLine({ id, agent, text, status, error }: Work, remote: Remote | null): string {
+  const call = `Call ${id} to the agent ${agent} ("${excerpt(text, 60)}")`;
+  if (status === 'answered') return `${call} ${remote?.asks ? 'came back with a question' : 'was answered'}.`;
+  return status === 'stopped' ? `${call} was stopped: ${error}.` : `${call} failed. ${error}`;
+}
 
 const STATES = { running: 'at work', answered: 'done', failed: 'failed', stopped: 'stopped' };
 

@@ -1,4 +1,4 @@
-// What a turn starts and does not wait for within a step: sub-agents, and commands in the background.
+// What a turn starts and does not wait for within a step: sub-agents, commands in the background, and calls to other agents.
 import { z } from 'zod';
 import { Chat } from '../chats/chat-address';
 import { Usage } from '../costs/usage';
@@ -47,10 +47,10 @@ export type CommandDetail = z.infer<typeof CommandDetail>;
 export const CommandQuery = PageQuery.extend({ chat: Chat.optional() });
 export type CommandQuery = z.infer<typeof CommandQuery>;
 
-/** One task of a sub-agent, whose turn has the same id; or one command. */
+/** One task of a sub-agent, whose turn has the same id; one command; or one call to another agent. */
 export interface Work {
   id: string;
-  kind: 'sub_agent' | 'command';
+  kind: 'sub_agent' | 'command' | 'agent_call';
   /** The turn that started it, and the key of that tool call. */
   turn: string;
   call: string;
@@ -64,7 +64,7 @@ export interface Work {
   made_in: string;
   /** The task, or the command line. */
   text: string;
-  /** For a sub-agent: the id of its first task, by which it is known. */
+  /** For a sub-agent: the id of its first task, by which it is known. For a call: the agent's name. */
   agent: string | null;
   /** A sub-agent's working time, or how long a command may run. */
   time_ms: number;
@@ -80,6 +80,16 @@ export interface Work {
   told: 0 | 1;
   started_at: string;
   finished_at: string | null;
+}
+
+/** How far a call has got at the other agent. */
+export interface Remote {
+  task?: string;
+  context?: string;
+  /** `maybe`: a request has left, and nothing came back. */
+  sent?: 'yes' | 'maybe';
+  /** The other agent needs to know more. */
+  asks?: boolean;
 }
 
 /** Its transcript has the result of the call that stopped it, which is all that needs telling. */

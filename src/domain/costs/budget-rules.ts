@@ -1,3 +1,4 @@
+import { isCaller } from '../a2a/task';
 import type { Turn, TurnKind } from '../agent/turn';
 import type { JobDefinition } from '../jobs/job';
 import { modelsFor } from '../models/model-choice';
@@ -30,9 +31,11 @@ export function dayLimits(settings: BudgetSettings): Limit[] {
 export function memberLimits(settings: Settings, member?: string): Limit[] {
   if (!member) return [];
   return UNITS.flatMap((unit) => {
-    const own = personNamed(settings, member)?.[`daily_${unit}`];
+    const [own, setting] = isCaller(member)
+      ? [unit === 'tokens' ? settings.a2a.daily_tokens : undefined, 'a2a.daily_tokens']
+      : [personNamed(settings, member)?.[`daily_${unit}`], `people.${member}.daily_${unit}`];
     const limits = limit('member', unit, settings.budget, `member_daily_${unit}`, own);
-    return limits.map((each) => ({ ...each, setting: each.setting ?? `people.${member}.daily_${unit}` }));
+    return limits.map((each) => ({ ...each, setting: each.setting ?? setting }));
   });
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CHANNEL_SETTINGS } from '../../channels/registry';
+import { A2aSettings } from '../a2a/settings';
 import { ALLOW_RULE_FORMS, isAllowRule } from '../agent/allow-rules';
 import { Chat, MAIN_CHAT } from '../chats/chat-address';
 import { BudgetSettings } from '../costs/budget';
@@ -129,6 +130,7 @@ export const SettingsFile = z.strictObject({
   search: SearchSettings.optional().describe('Gives the agent web_search'),
   mcp_servers: z.record(Slug, McpServerSettings).default({}).describe('MCP servers, by name'),
   mcpServers: z.record(Slug, PastedMcpServer).default({}).describe('More of them, in the form that their READMEs show'),
+  a2a: A2aSettings,
   approvals: section({
     allow: z.array(AllowRule).default([]).describe('Rules for gated calls that need no approval'),
     timeout: Duration.default('1h').describe('No answer in a chat within this time is a denial'),

@@ -19,6 +19,9 @@ export const workflowId = {
   heartbeat: (chat: string): string => `heartbeat/${chat}`,
   goal: (chat: string): string => `goal/${chat}`,
   speech: (id: string): string => `speech/${id}`,
+  a2aTask: (id: string): string => `a2a-task/${id}`,
+  a2aPush: (id: string, revision: number): string => `a2a-push/${id}/${revision}`,
+  agent_call: (id: string): string => `agent-call/${id}`,
   pruning: 'pruning',
   runLimit: 'run-limit',
 };
@@ -26,7 +29,7 @@ export const workflowId = {
 /** The workflow that takes a turn's steps. A review's is not named after its turn. */
 export function workflowOfTurn({ id, kind, chat }: Pick<Turn, 'id' | 'kind' | 'chat'>): string {
   if (kind === 'sub_agent') return workflowId.sub_agent(id);
-  return kind === 'follow_up' || kind === 'run' ? workflowId.session(id) : workflowId.chat(chat);
+  return ['follow_up', 'run', 'a2a'].includes(kind) ? workflowId.session(id) : workflowId.chat(chat);
 }
 
 export const followUpIdOf = (workflow: string): string => workflow.slice(workflowId.followUp('').length);

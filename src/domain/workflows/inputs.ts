@@ -42,6 +42,9 @@ export interface RunLimitState extends Carried {
 
 /** The arguments of each type of workflow. Whoever starts one reads them here, and need not import its code. */
 export interface WorkflowArgs {
+  a2aPush: [push: { id: string; revision: number }];
+  a2aTask: [input: { id: string }];
+  agentCall: [work: WorkRef];
   chat: [input: Carried & { chat: string; inbox?: InboxState }];
   command: [work: WorkRef];
   conversionDraft: [input: { id: string; time_left_ms: number; models: number }];

@@ -22,6 +22,10 @@ function valuesOf({ type, args }: WorkflowCall): Values {
     case 'conversionDraft':
     case 'conversionTrial':
       return { kind: 'conversion' };
+    case 'a2aTask':
+    case 'a2aPush':
+    case 'agentCall':
+      return { kind: 'a2a' };
     case 'subAgent':
       return { kind: 'sub-agent' };
     case 'command':

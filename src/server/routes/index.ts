@@ -1,6 +1,7 @@
 import * as api from '../../api';
 import type { Contract } from '../../api/contract';
 import { type Handlers, type Route, routeOf } from '../route';
+import { a2aTasks } from './a2a';
 import { browsers, people, tokens } from './access';
 import { agenda } from './agenda';
 import { commands, subAgents } from './background';
@@ -20,6 +21,7 @@ const HANDLERS: Handlers = {
   settings,
   secrets,
   setup,
+  a2aTasks,
   agenda,
   followUps,
   messages,

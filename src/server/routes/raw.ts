@@ -12,6 +12,7 @@ import { readMetrics } from '../../services/status/metrics';
 import { serveEvents } from '../event-stream';
 import { serveHook } from '../hooks';
 import type { RawRoute } from '../route';
+import { A2A_ROUTES } from './a2a';
 import { FILE_ROUTES } from './files';
 import { SIGN_IN_ROUTES } from './sign-in';
 import { TAP_ROUTES } from './tap-links';
@@ -30,6 +31,7 @@ export const RAW_ROUTES: RawRoute[] = [
       return context.json({ ok, checks: Object.fromEntries(brief) }, ok ? 200 : 503);
     },
   },
+  ...A2A_ROUTES,
   ...SIGN_IN_ROUTES,
   ...FILE_ROUTES,
   ...VOICE_ROUTES,

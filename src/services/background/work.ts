@@ -4,12 +4,13 @@ import { changesOf } from '../../domain/agent/entry';
 import { makerOf } from '../../domain/agent/policy';
 import { isOpenTurn, isSession, type Turn } from '../../domain/agent/turn';
 import type { Work, WorkRef } from '../../domain/background/work';
-import { commandLine } from '../../domain/background/work-text';
+import { WORK_TITLES } from '../../domain/background/work-start';
+import { callLine, commandLine } from '../../domain/background/work-text';
 import { excerpt, joined, tail } from '../../domain/text';
 import { workflowId, workflowOfTurn } from '../../domain/workflows/ids';
 import { wakeSignal } from '../../domain/workflows/messages';
 import { folderOf, stopRunner } from '../../lib/process/background';
-import type { NewWork } from '../../store/background';
+import type { NewWork, StoredWork } from '../../store/background';
 import { cancel, signal } from '../../temporal/calls';
 import { enqueue, itemOfTurn } from '../chats/chats';
 import { type Core, madeIn } from '../core';
@@ -79,18 +80,22 @@ export async function askToStop({ store, config }: Core, { id, error }: Work, wh
   await stopRunner(folderOf(config, id));
 }
 
-/** A sub-agent is worth a message only if it has changed something. */
-async function tellChat(core: Core, work: Work, turn?: Turn): Promise<void> {
-  const { id, kind, text: asked, output, member, chat } = work;
-  const changes = kind === 'sub_agent' && changesOf(await core.store.transcripts.entriesOfTurn(id));
-  const text =
-    kind === 'command'
-      ? joined(commandLine(id, asked, work), tail(output ?? '', OUTPUT_SHOWN).trim())
-      : changes && `Sub-agent ${work.agent} ("${excerpt(asked, 60)}") had made changes:\n${changes}`;
+/** A sub-agent is worth a message only if it has changed something, and a call only if it was not stopped. */
+async function reportOn({ store }: Core, work: StoredWork): Promise<string | false> {
+  const { id, kind, text, output, status } = work;
+  if (kind === 'command') return joined(commandLine(id, text, work), tail(output ?? '', OUTPUT_SHOWN).trim());
+  if (kind === 'agent_call') return status !== 'stopped' && joined(callLine(work, work.remote), output);
+  const changes = changesOf(await store.transcripts.entriesOfTurn(id));
+  return changes && `Sub-agent ${work.agent} ("${excerpt(text, 60)}") had made changes:\n${changes}`;
+}
+
+async function tellChat(core: Core, work: StoredWork, turn?: Turn): Promise<void> {
+  const { id, kind, member, chat } = work;
+  const text = await reportOn(core, work);
   if (text) {
     const target = turn && !member ? await askingChat(core, turn) : chat;
     const more = { notice: { about: `work of ${work.made_in}`, text }, private: turn?.rights.switches.memory !== 'on' };
-    const content = alert(kind === 'command' ? 'Command' : 'Sub-agent', text, more);
+    const content = alert(WORK_TITLES[kind], text, more);
     await tellOnce(core, { id: `${id}.told`, source: id, target, content });
   }
   await core.store.background.markTold(id);

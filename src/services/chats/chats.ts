@@ -176,12 +176,12 @@ export async function announce(core: Core, { text, chat }: Announcement, key: st
 }
 
 /**
- * Stops the running turn, and those that wait for sub-agents: of one member, or all. A turn that has answered, and only
+ * Stops the running turn, and those that wait for an agent: of one member, or all. A turn that has answered, and only
  * waits for a command, is left alone. Returns whether there was any.
  */
 export async function stopTurn(core: Core, chat: Chat, member?: string): Promise<boolean> {
   const wasRunning = (await update(core, workflowId.chat(chat), stopUpdate))?.result ?? false;
-  const agents = await core.store.background.running('sub_agent');
+  const agents = await core.store.background.running('sub_agent', 'agent_call');
   const waiting = (await core.store.turns.setAside()).filter(
     ({ id, kind, chat: its, rights }) =>
       its === chat &&

@@ -13,6 +13,7 @@ import { openStore } from '../../store/open';
 import type { Store } from '../../store/store';
 import type { Gateway } from '../core';
 import { adapterOf } from '../deliveries/hosts';
+import { checkAgents } from './a2a';
 import { checkMcpServers, checkSkills, checkSoul, checkWeb } from './agent';
 import { checkDisk } from './disk';
 import { checkHeartbeats, checkJobs } from './jobs';
@@ -99,6 +100,7 @@ function externalChecks(config: Config, query: DoctorQuery, gateway?: Gateway): 
     Sandbox: () => checkSandbox(config),
     Web: () => checkWeb(config),
     'MCP servers': () => checkMcpServers(config),
+    'Other agents': () => checkAgents(config),
     Skills: () => checkSkills(config),
     'SOUL.md': () => checkSoul(config),
   };

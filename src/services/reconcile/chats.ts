@@ -41,7 +41,7 @@ async function mendChat(pass: Pass, chat: string, [first]: InboxItem[]): Promise
 
 async function mendTurn(pass: Pass, { id, kind, chat, source }: RunningTurn): Promise<void> {
   const { store } = pass.core;
-  if (kind === 'sub_agent') return;
+  if (kind === 'sub_agent' || kind === 'a2a') return;
   if (kind === 'review') {
     const start = reviewStart(chat, messageOfReview(id));
     const absence = await pass.absence(start.workflowId);

@@ -10,6 +10,7 @@ import { hasSearchAttributes, refresh, signal } from '../../temporal/calls';
 import type { Core } from '../core';
 import { alert, INCIDENT, tellOnce } from '../deliveries/deliveries';
 import { findOverdue } from '../status/overdue';
+import { reconcileA2a } from './a2a';
 import { reconcileBackground } from './background';
 import { reconcileChats } from './chats';
 import { reconcileDeliveries } from './deliveries';
@@ -60,6 +61,7 @@ async function reconcile(core: Core, memory: Memory): Promise<Pass> {
       reconcileJobs,
       reconcileChats,
       reconcileBackground,
+      reconcileA2a,
       reconcileDeliveries,
       refreshLate,
       index,

@@ -1,7 +1,8 @@
 // Compares what is due with what has happened. Work that waits for a reason is not overdue: quiet hours, an answer,
 // a free permit, a model, a budget, its sub-agents or commands, or the turn before it.
 
-import { isParked, isSession, WAITING_FOR } from '../../domain/agent/turn';
+import { isParked, isScheduled, isSession, WAITING_FOR } from '../../domain/agent/turn';
+import { WORK_NAMES } from '../../domain/background/work-start';
 import { isChat } from '../../domain/chats/chat-address';
 import { wantedTurn } from '../../domain/chats/round';
 import { timeoutOf } from '../../domain/jobs/job-definition';
@@ -64,7 +65,7 @@ export async function findOverdue(store: Store, settings: Settings, byMs: number
     asking: new Set((await store.questions.open()).map(({ workflow_id }) => workflow_id)),
   };
   const found: Overdue[] = [];
-  for (const find of [followUps, jobs, runs, turns, background, messages, heartbeats, goals, deliveries])
+  for (const find of [followUps, jobs, runs, turns, background, messages, heartbeats, goals, deliveries, a2aTasks])
     found.push(...(await find(snapshot)));
   return found.filter(({ dueMs }) => dueMs < byMs).sort((a, b) => a.dueMs - b.dueMs);
 }
@@ -140,10 +141,9 @@ async function turns({ store, settings, by, upSince, turns: running, asking }: S
   return running.flatMap(({ id, kind, chat, waiting_for, started_at, stepped_at }) => {
     const isAsking = asking.has(workflowOfTurn({ id, kind, chat }));
     if (kind === 'run' || kind === 'review' || kind === 'sub_agent' || waiting_for || isAsking) return [];
-    const [what, timeout] =
-      kind === 'follow_up'
-        ? [`Task ${id}`, settings.follow_ups.timeout]
-        : [`The turn in ${chat}`, settings.agent.turn_timeout];
+    const [what, timeout] = isScheduled({ kind })
+      ? [`Task ${id}`, settings.follow_ups.timeout]
+      : [`The turn in ${chat}`, settings.agent.turn_timeout];
     if (notBegun.has(id)) return { what, dueMs: latest(upSince, notBegun.get(id)) };
     return { what, dueMs: latest(upSince, started_at, stepped_at) + durationMs(timeout) };
   });
@@ -154,10 +154,19 @@ async function background({ store, upSince, turns, asking }: Snapshot): Promise<
   return (await store.background.open()).flatMap(({ id, kind, status, started_at, time_ms }) => {
     const turn = turns.find((each) => each.id === id);
     if (status !== 'running' || turn?.waiting_for || asking.has(workflowId.sub_agent(id))) return [];
-    if (kind === 'command')
-      return { what: `The end of command ${id}`, dueMs: Math.max(latest(upSince), latest(started_at) + time_ms) };
+    if (kind !== 'sub_agent')
+      return {
+        what: `The end of ${WORK_NAMES[kind]} ${id}`,
+        dueMs: Math.max(latest(upSince), latest(started_at) + time_ms),
+      };
     return { what: `Sub-agent ${id}`, dueMs: latest(upSince, started_at, turn?.stepped_at) + (turn ? time_ms : 0) };
   });
+}
+
+async function a2aTasks({ store, by }: Snapshot): Promise<Overdue[]> {
+  return (await store.a2aTasks.open()).flatMap(({ id, due_at }) =>
+    due_at && due_at <= by ? { what: `Task ${id}`, dueMs: latest(due_at), workflowId: workflowId.a2aTask(id) } : [],
+  );
 }
 
 /** A chat takes one turn at a time. The next waits for the reply to the last, and is due from that turn's last step. */

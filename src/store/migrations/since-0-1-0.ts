@@ -1,6 +1,7 @@
 // The migrations since release 0.1.0. Each is a version of the store, so they stay apart and in this order.
 
 import { type Kysely, sql } from 'kysely';
+import { a2a } from './a2a';
 import { access } from './access';
 import { createTables, type Migration } from './columns';
 
@@ -162,4 +163,5 @@ export const SINCE_0_1_0: Migration[] = [
   longWork,
   wholeApp,
   moreChannels,
+  a2a,
 ];

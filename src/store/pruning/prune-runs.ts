@@ -3,8 +3,13 @@ import type { Database } from '../tables';
 
 export type OldRun = Pick<StoredRun, 'seq' | 'id' | 'workflow_id' | 'status' | 'finished_at'>;
 
-/** Removes these finished runs, unless something of theirs is open, and gives their number. Belongs in a transaction. */
-export async function removeRuns(db: Database, runs: OldRun[], inUse: ReadonlySet<string>): Promise<number> {
+/** Removes these finished runs or tasks, unless something of theirs is open, and gives their number. Belongs in a transaction. */
+export async function removeRuns(
+  db: Database,
+  runs: Pick<OldRun, 'id' | 'workflow_id'>[],
+  inUse: ReadonlySet<string>,
+  table: 'runs' | 'a2a_tasks' = 'runs',
+): Promise<number> {
   /** For each run, turn and delivery, the run that it belongs to. */
   const runOf = new Map(runs.map(({ id }) => [id, id]));
   const open = new Set(runs.filter(({ workflow_id }) => inUse.has(workflow_id)).map(({ id }) => id));
@@ -70,7 +75,7 @@ export async function removeRuns(db: Database, runs: OldRun[], inUse: ReadonlySe
   if (runIds.length > 0) {
     await db.deleteFrom('model_calls').where('source', 'in', runIds).execute();
     await db.deleteFrom('background').where('source', 'in', runIds).execute();
-    await db.deleteFrom('runs').where('id', 'in', runIds).execute();
+    await db.deleteFrom(table).where('id', 'in', runIds).execute();
   }
   return runIds.length;
 }

@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type SelectQueryBuilder, sql } from 'kysely';
+import { OPEN_STATES } from '../../domain/a2a/task';
 import { isOver } from '../../domain/jobs/run';
 import type { Store } from '../store';
 import { type OldRun, removeRuns } from './prune-runs';
@@ -20,6 +21,7 @@ interface PruneOrder {
 /** Removes old runs with their turns, deliveries and model calls, and gives their number. Chats, follow-ups and usage totals stay. */
 export async function pruneStore(store: Store, order: PruneOrder): Promise<number> {
   const runs = await pruneRuns(store, order);
+  await pruneA2aTasks(store, order);
   await pruneNotices(store, order);
   await pruneStandalone(store, order);
   await pruneGuards(store, order);
@@ -64,6 +66,16 @@ async function neededRuns({ db, jobs, runs }: Store): Promise<Set<string | null 
     await breathe();
   }
   return needed;
+}
+
+async function pruneA2aTasks(store: Store, order: PruneOrder): Promise<void> {
+  const all = store.db.selectFrom('a2a_tasks');
+  const old = all.select(['seq', 'id']).where('state', 'not in', OPEN_STATES).where('updated_at', '<', order.before);
+  await walk(order, old, 'seq', (rows) => {
+    const tasks = rows.map(({ id }) => ({ id, workflow_id: id }));
+    return store.atomically([], ({ db }) => removeRuns(db, tasks, order.inUse, 'a2a_tasks'));
+  });
+  await store.db.deleteFrom('a2a_pushes').where('task', 'not in', all.select('id')).execute();
 }
 
 function pruneNotices({ db }: Store, order: PruneOrder): Promise<void> {

@@ -25,6 +25,7 @@ const local = <Verbs>(): Verbs =>
   }) as Verbs;
 
 export const turnStore: Activities<'local', 'turn'> = local();
+export const a2aStore: Activities<'local', 'a2a'> = local();
 export const backgroundStore: Activities<'local', 'background'> = local();
 export const chatStore: Activities<'local', 'chat'> = local();
 export const deliveryStore: Activities<'local', 'delivery'> = local();
@@ -96,3 +97,15 @@ export const speaking = (summary: string, taskQueue?: string): Activities<'steps
     heartbeatTimeout: HEARTBEAT_TIMEOUT,
     retry: { initialInterval: '200ms', maximumAttempts: 3 },
   });
+
+/** For about three days. */
+export const pushing = proxyActivities<Activities<'pushes'>>({
+  ...stepOptions('Notify the caller', 0, 0),
+  retry: { initialInterval: '1s', maximumInterval: '10m', maximumAttempts: 450 },
+});
+
+/** Asks another agent how far it is, by being tried again. The call has a deadline of its own. */
+export const polling = proxyActivities<Activities<'polls'>>({
+  ...stepOptions('Wait for the other agent', 600_000, 0),
+  retry: { initialInterval: '1s', maximumInterval: '1m' },
+});
