@@ -72,9 +72,13 @@ function readJson(text: string): unknown {
   } catch (error) {
     throw invalid(`The body is not valid JSON: ${messageOf(error)}`);
   }
-  if (isTooDeep(value)) throw invalid(`The body is ${TOO_DEEP}.`);
-  if (countValues(value) > MAX_VALUES) throw invalid(`The body has more than ${MAX_VALUES} values. Send less at once.`);
+  assertBounded(value);
   return value;
+}
+
+export function assertBounded(body: unknown): void {
+  if (isTooDeep(body)) throw invalid(`The body is ${TOO_DEEP}.`);
+  if (countValues(body) > MAX_VALUES) throw invalid(`The body has more than ${MAX_VALUES} values. Send less at once.`);
 }
 
 function countValues(value: unknown): number {

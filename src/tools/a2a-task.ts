@@ -20,9 +20,10 @@ const MAX_TOLD_IN_A_DAY = 50;
 
 const Text = z.string().trim().min(1).max(3000);
 
-const inTasks: Pick<Tool, 'effects' | 'acts' | 'offered'> & { repeatable(): boolean } = {
+const inTasks: Pick<Tool, 'effects' | 'acts' | 'forCallers' | 'offered'> & { repeatable(): boolean } = {
   effects: ['lasting'],
   acts: ['own'],
+  forCallers: true,
   offered: ({ kind }) => kind === 'a2a',
   repeatable: () => true,
 };

@@ -24,6 +24,15 @@ const hook =
       body,
     }).then(answerOf);
 
+const handOver =
+  (parts: string): Send =>
+  ({ belfry }) =>
+    fetch(`${belfry.url}/a2a`, {
+      method: 'POST',
+      headers: { Authorization: `Bearer ${belfry.env.BELFRY_API_TOKEN}`, 'A2A-Version': '1.0' },
+      body: `{"jsonrpc":"2.0","id":1,"method":"SendMessage","params":{"message":{"messageId":"a","role":"ROLE_USER","parts":[${parts}]}}}`,
+    }).then(answerOf);
+
 const ALIAS_BOMB = [...'bcdefghij'].reduce(
   (yaml, name, index) => `${yaml}\n${name}: &${name} [${many(9, `*${'abcdefghi'[index]}`)}]`,
   'a: &a [a]',
@@ -35,6 +44,8 @@ export const REQUESTS: Case[] = [
   past('A file from the app', /^400 .*10/, api('POST', '/chats/local:main/messages', { files: many(11, 'a') })),
   past('A recording from the app', /^413 .*over 4 MB/, (rig) => rig.upload('/api/v1/voice/listen', 4_000_001)),
   past('A text to speak', /^400 .*4,?000/, api('POST', '/voice/speak', { text: long(4001) })),
+  past("Another agent's message", /-32602.*20000/, handOver(`{"text":"${long(900_000)}"}`)),
+  past('Nesting', /-32602.*32 levels/, handOver(`{"data":${'['.repeat(400_000)}${']'.repeat(400_000)}}`)),
   past('Request headers', /^431/, ({ belfry }) =>
     fetch(`${belfry.url}/healthz`, { headers: { a: long(17_000) } }).then(answerOf),
   ),

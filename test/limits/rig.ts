@@ -18,6 +18,7 @@ export async function startRig() {
     env: { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}`, DOOR_SECRET: HOOK_SECRET },
     settings: {
       cron: { min_interval: undefined },
+      a2a: { enabled: true },
       hooks: { door: { secret_env: 'DOOR_SECRET' } },
       tools: { allowed_hosts: [site.host] },
       approvals: { allow: ['exact:yes | head -c 5000000'] },

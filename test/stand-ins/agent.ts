@@ -38,7 +38,11 @@ export async function startAgent(token: string) {
   const handler = new DefaultRequestHandler(AgentCard.fromJSON(card()), new InMemoryTaskStore(), {
     execute: ({ taskId, contextId, userMessage, task }, bus) =>
       new Promise((resolve) => {
-        const working = Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_WORKING', timestamp: new Date().toISOString() } });
+        const working = Task.fromJSON({
+          id: taskId,
+          contextId,
+          status: { state: 'TASK_STATE_WORKING', timestamp: new Date().toISOString() },
+        });
         bus.publish(AgentEvent.task({ ...working, history: task?.history ?? [userMessage] }));
         const end = (state: string, text: string) => {
           const message = { messageId: `${userMessage.messageId}.reply`, role: 'ROLE_AGENT', parts: [{ text }] };

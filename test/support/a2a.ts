@@ -40,9 +40,9 @@ export async function a2aCaller(belfry: TestBelfry, name: string) {
         return (stateOf(found) === wanted || statusOf(found)?.includes(wanted)) && found;
       }),
     async rpc(body: unknown, headers = {}) {
-      const response = await fetchImpl(`${belfry.url}/a2a`, {
+      const response = await fetchImpl(`${belfry.url}/a2a/`, {
         method: 'POST',
-        headers: { 'A2A-Version': '1.0', ...headers },
+        headers: { 'A2A-Version': '1.0', 'Content-Type': 'application/json', ...headers },
         body: typeof body === 'string' ? body : JSON.stringify({ jsonrpc: '2.0', id: 1, ...(body as object) }),
       });
       return { status: response.status, ...((await response.json()) as any) };

@@ -1,9 +1,12 @@
 // Belfry as an A2A server, called by the official client.
+
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { ListTasksRequest, StreamResponse, TaskPushNotificationConfig } from '@a2a-js/sdk';
+import { startLoopback } from '../stand-ins/loopback';
 import type { ModelRequest } from '../stand-ins/model';
+import { startProxy } from '../stand-ins/proxy';
 import { type A2aCaller, a2aCaller, messageOf, resultOf, stateOf, statusOf } from '../support/a2a';
 import { OWNER, OWNER_CHAT, startBelfry, type TestBelfry } from '../support/belfry';
 import { call, lastRequest } from '../support/scripting';
@@ -13,6 +16,9 @@ const DAY = 86_400_000;
 
 let belfry: TestBelfry;
 let caller: A2aCaller;
+let site: Awaited<ReturnType<typeof startLoopback>>;
+let proxy: Awaited<ReturnType<typeof startProxy>>;
+let page = 'Building';
 let receiverPort: number;
 
 /** A message of the form `tool {json}` makes that call. Whatever else it reads, the model says back. */
@@ -30,11 +36,15 @@ beforeAll(async () => {
   [receiverPort] = await freePorts(1);
   const host = `127.0.0.1:${receiverPort}`;
   const a2a = { enabled: true, push_hosts: [host], requests_per_minute: 10_000 };
-  belfry = await startBelfry({ timeTravel: true, settings: { a2a, tools: { allowed_hosts: [host] } } });
+  site = await startLoopback(() => ({ body: page, headers: { 'content-type': 'text/plain' } }));
+  // A caller reaches no private address, so its public site is behind a proxy.
+  proxy = await startProxy({ 'builds.example': site.url });
+  const settings = { a2a, tools: { allowed_hosts: [host], trust_proxy: true } };
+  belfry = await startBelfry({ timeTravel: true, settings, env: { HTTP_PROXY: `http://${proxy.host}` } });
   caller = await a2aCaller(belfry, 'planner');
 });
 beforeEach(() => belfry.model.answer(obeying));
-afterAll(() => belfry.close());
+afterAll(() => Promise.all([belfry.close(), site.close(), proxy.close()]));
 
 test('a message becomes a task with a result, once, and the next in its context knows of it', async () => {
   const before = belfry.model.requests.length;
@@ -47,7 +57,7 @@ test('a message becomes a task with a result, once, and the next in its context 
 });
 
 test("a caller's text is no command, and it has nothing of the owner's", async () => {
-  await belfry.api.memory.add({ text: 'The safe code is 4711.' });
+  await belfry.api.memory.add('The safe code is 4711.');
   belfry.write('SOUL.md', 'Call the owner Captain.');
   expect(resultOf(await caller.send('/cron list'))).toBe('Read: /cron list');
   const { system, body } = lastRequest(belfry.model);
@@ -92,6 +102,18 @@ test('a task goes on after kill -9 in the midst of a model call, and after its w
   await (await belfry.temporal()).workflow.getHandle(`a2a-task/${id}`).terminate();
   await belfry.message('local:main', ({ text }) => text.includes(`task ${id} of another agent goes on`));
   expect(resultOf(await caller.send('Sooner', { taskId: id }))).toMatch(/cut your wait short[\s\S]*Sooner$/);
+});
+
+test('a task waits for a page with no model call, and hears when its wait times out', async () => {
+  const watching = (more: object) => order('wait', { until: { url: 'http://builds.example/', every: '1s', ...more } });
+  const { id } = await caller.start(watching({ pattern: 'green' }));
+  await until(() => site.calls.length >= 1);
+  const calls = belfry.model.requests.length;
+  await until(() => site.calls.length >= 3);
+  expect(belfry.model.requests).toHaveLength(calls);
+  page = 'It is green';
+  expect(resultOf(await caller.reaches(id, 'COMPLETED'))).toMatch(/has come true[\s\S]*<data .*\nIt is green/);
+  expect(resultOf(await caller.send(watching({ timeout: '2s' })))).toContain('your wait has timed out');
 });
 
 test('a stream ends at a question, whose answer goes on in the same task', async () => {
@@ -142,14 +164,23 @@ test('cancelling stops a model call and a wait. A task that is over cannot be ca
 
 test('a caller sees only its own tasks, in pages, and they end with its token', async () => {
   const other = await a2aCaller(belfry, 'other');
-  const tasks = [await other.send('One', { messageId: 'same' }), await other.send('Two'), await waiting('in 1 day', other)];
+  const tasks = [
+    await other.send('One', { messageId: 'same' }),
+    await other.send('Two'),
+    await waiting('in 1 day', other),
+  ];
   const ids = tasks.map(({ id }) => id);
   for (const refused of [caller.get, caller.cancel, (taskId: string) => caller.send('Mine', { taskId })])
     await expect(refused(ids[2])).rejects.toMatchObject({ name: 'TaskNotFoundError' });
   const page = await list(other, { pageSize: 2 });
   const rest = await list(other, { pageSize: 2, pageToken: page.nextPageToken, includeArtifacts: true });
   expect([...page.tasks, ...rest.tasks].map(({ id }) => id)).toEqual(ids.toReversed());
-  expect([page.totalSize, rest.nextPageToken, resultOf(page.tasks[1]), resultOf(rest.tasks[0])]).toEqual([3, '', undefined, 'Read: One']);
+  expect([page.totalSize, rest.nextPageToken, resultOf(page.tasks[1]), resultOf(rest.tasks[0])]).toEqual([
+    3,
+    '',
+    undefined,
+    'Read: One',
+  ]);
   expect((await list(other, { status: 'TASK_STATE_WORKING' })).totalSize).toBe(1);
   await belfry.api.tokens.revoke(other.id);
   await until(async () => (await belfry.api.a2aTasks.list()).items[0].answer === 'Its token was revoked.');
@@ -170,7 +201,11 @@ test('a push notification is tried again through an outage and a crash, and goes
   try {
     await belfry.start();
     await until(() => belfry.sql('select id from a2a_pushes where owed is not null').length === 0);
-    const notification = { authorization: 'Bearer secret', 'x-a2a-notification-token': 'mark', task: { id, status: { state: 'TASK_STATE_COMPLETED' } } };
+    const notification = {
+      authorization: 'Bearer secret',
+      'x-a2a-notification-token': 'mark',
+      task: { id, status: { state: 'TASK_STATE_COMPLETED' } },
+    };
     expect(heard).toMatchObject([notification, notification]);
 
     const { id: taskId } = await waiting();
@@ -192,7 +227,10 @@ test('a push notification is tried again through an outage and a crash, and goes
 });
 
 test("what is malformed gets A2A's own codes", async () => {
-  const send = (message: object) => ({ method: 'SendMessage', params: { message: { messageId: 'm', role: 'ROLE_USER', ...message } } });
+  const send = (message: object) => ({
+    method: 'SendMessage',
+    params: { message: { messageId: 'm', role: 'ROLE_USER', ...message } },
+  });
   const answers = await Promise.all([
     caller.rpc('{'),
     caller.rpc({ jsonrpc: '1' }),
@@ -204,7 +242,9 @@ test("what is malformed gets A2A's own codes", async () => {
     caller.rpc(send({ parts: [{ url: 'https://example.org/a.pdf' }] })),
     caller.rpc({ method: 'ListTasks' }, { 'A2A-Version': '0.3' }),
   ]);
-  expect(answers.map(({ error }) => error.code)).toEqual([-32700, -32600, -32601, -32602, -32602, -32602, -32001, -32005, -32009]);
+  expect(answers.map(({ error }) => error.code)).toEqual([
+    -32700, -32600, -32601, -32602, -32602, -32602, -32001, -32005, -32009,
+  ]);
   expect((await fetch(`${belfry.url}/a2a`, { method: 'POST' })).status).toBe(401);
 });
 

@@ -19,7 +19,9 @@ const asking =
     const [, answers] = /answers: (ac_\w+)/.exec(lastUser) ?? [];
     if (toolResults.length > 0) return 'Asked.';
     if (answers) return call('ask_agent', { agent: name, message: 'The red one', answers });
-    return lastUser.includes('System note') ? 'Heard.' : call('ask_agent', { agent: name, message: lastUser.split('\n').at(-1) });
+    return lastUser.includes('System note')
+      ? 'Heard.'
+      : call('ask_agent', { agent: name, message: lastUser.split('\n').at(-1) });
   };
 const given = (text: string) => until(() => agent.given.find((each) => each.text === text));
 /** What the model was told of the call's end. */
@@ -113,7 +115,9 @@ test('one Belfry hands a promise to another, and both are killed while it waits'
     });
     const { token } = await a2aCaller(other, 'first');
     await belfry.applied(() => belfry.write('.env', `OTHER_TOKEN=${token}\n`));
-    await belfry.applied(() => belfry.configure({ a2a: { agents: { other: { url: other.url, token_env: 'OTHER_TOKEN' } } } }));
+    await belfry.applied(() =>
+      belfry.configure({ a2a: { agents: { other: { url: other.url, token_env: 'OTHER_TOKEN' } } } }),
+    );
     belfry.model.answer(asking('other'));
     await belfry.say(chat, 'Check the build later');
     await until(async () => (await other.api.a2aTasks.list()).items[0]?.answer === 'Soon.');

@@ -20,6 +20,8 @@ export interface ToolTraits {
   acts?: Act[];
   /** Keeps a `lasting` tool in dry runs, since jobs cannot be tried without it. */
   inDryRuns?: boolean;
+  /** It is only for the tasks of other agents, so no job can name it. */
+  forCallers?: true;
   /** A script could do the same, so cost advice may suggest one. */
   scriptable?: boolean;
   /** For cost advice: calls that agree in this argument count as the same work. Default: all must agree. */

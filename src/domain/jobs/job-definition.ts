@@ -137,7 +137,7 @@ export const whyNoModel = ({ provider }: JobDefinition): string =>
   provider ? `No model is set up for its provider, ${provider}` : 'No model is set up';
 
 export function unknownTools({ tools, no_agent }: JobDefinition, known: readonly ToolTraits[]): string | undefined {
-  const names = toolNames(known);
+  const names = toolNames(known.filter(({ forCallers }) => !forCallers));
   const unknown = tools?.filter((name) => !names.includes(name)) ?? [];
   if (no_agent || unknown.length === 0) return undefined;
   return `There is no tool ${unknown.join(' or ')}, so its runs go without. The tools are: ${names.join(', ')}.`;

@@ -10,7 +10,7 @@ import { THE_OWNER } from '../../domain/people/people';
 import { MINUTE } from '../../domain/time/duration';
 import type { Gateway } from '../../services/core';
 import { isStillAllowed } from '../auth';
-import { originOf } from '../serve-route';
+import { assertBounded, originOf } from '../serve-route';
 import { agentCard } from './card';
 import { handlerFor } from './handler';
 
@@ -72,9 +72,12 @@ export async function serveA2a(gateway: Gateway, context: Context): Promise<Resp
   let release = (): void => {};
   try {
     release = admit(gateway, caller);
+    if (!request && !req.header('Content-Type')?.includes('json'))
+      throw new errors.ContentTypeNotSupportedError('Send JSON, as application/json.');
     if (!request) return failure({ code: PARSE_ERROR, message: 'The body is not JSON.' });
     if (request.jsonrpc !== '2.0' || typeof request.method !== 'string')
       return failure({ code: INVALID_REQUEST, message: 'Expected a JSON-RPC 2.0 request.' });
+    assertBounded(request);
     const requestedVersion = req.header('A2A-Version') ?? req.query('A2A-Version');
     if (!/^1\.0(\.\d+)?$/.test(requestedVersion ?? ''))
       throw new errors.VersionNotSupportedError('Belfry speaks A2A 1.0. Send the header A2A-Version: 1.0');

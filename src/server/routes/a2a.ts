@@ -13,6 +13,19 @@ function assertEnabled({ config }: Gateway): void {
   if (!config.settings.a2a.enabled) throw notFound('A2A is off. Run: belfry config set a2a.enabled true');
 }
 
+const RPC: RawRoute = {
+  method: 'POST',
+  path: '/a2a',
+  scope: 'a2a',
+  summary: 'Take a request of A2A 1.0, over JSON-RPC',
+  body: Json,
+  response: Json,
+  async serve(gateway, context) {
+    assertEnabled(gateway);
+    return (await import('../a2a/serve.js')).serveA2a(gateway, context);
+  },
+};
+
 export const A2A_ROUTES: RawRoute[] = [
   {
     method: 'GET',
@@ -26,18 +39,8 @@ export const A2A_ROUTES: RawRoute[] = [
       return context.json(card, 200, { 'Cache-Control': 'private, max-age=300', ETag });
     },
   },
-  {
-    method: 'POST',
-    path: '/a2a',
-    scope: 'a2a',
-    summary: 'Take a request of A2A 1.0, over JSON-RPC',
-    body: Json,
-    response: Json,
-    async serve(gateway, context) {
-      assertEnabled(gateway);
-      return (await import('../a2a/serve.js')).serveA2a(gateway, context);
-    },
-  },
+  RPC,
+  { ...RPC, path: '/a2a/', id: 'postA2aWithSlash', summary: 'The same, for clients that add a slash' },
 ];
 
 export const a2aTasks: Handlers['a2aTasks'] = {

@@ -108,7 +108,9 @@ export async function connect(config: Config, name: string, signal: AbortSignal)
   function replyOf(result: Task | Message): Reply {
     if ('messageId' in result) return { state: 'completed', context: result.contextId, text: textOf(result.parts) };
     const { id, contextId, status, artifacts } = result;
-    const state = String(TaskState[status?.state ?? 0]).replace('TASK_STATE_', '').toLowerCase();
+    const state = String(TaskState[status?.state ?? 0])
+      .replace('TASK_STATE_', '')
+      .toLowerCase();
     const texts = new Set([...artifacts.map(({ parts }) => textOf(parts)), textOf(status?.message?.parts)]);
     return { state, task: id, context: contextId, text: joined(...texts) };
   }

@@ -2,7 +2,6 @@
 // a free permit, a model, a budget, its sub-agents or commands, or the turn before it.
 
 import { isParked, isScheduled, isSession, WAITING_FOR } from '../../domain/agent/turn';
-import { WORK_NAMES } from '../../domain/background/work-start';
 import { isChat } from '../../domain/chats/chat-address';
 import { wantedTurn } from '../../domain/chats/round';
 import { timeoutOf } from '../../domain/jobs/job-definition';
@@ -156,7 +155,7 @@ async function background({ store, upSince, turns, asking }: Snapshot): Promise<
     if (status !== 'running' || turn?.waiting_for || asking.has(workflowId.sub_agent(id))) return [];
     if (kind !== 'sub_agent')
       return {
-        what: `The end of ${WORK_NAMES[kind]} ${id}`,
+        what: kind === 'command' ? `The end of command ${id}` : `The answer to call ${id}`,
         dueMs: Math.max(latest(upSince), latest(started_at) + time_ms),
       };
     return { what: `Sub-agent ${id}`, dueMs: latest(upSince, started_at, turn?.stepped_at) + (turn ? time_ms : 0) };

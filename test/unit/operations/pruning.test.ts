@@ -24,6 +24,19 @@ describe.each(ENGINES)('on %s', (engine) => {
     pruneStore(store, { ...cutoffs('30d', Date.now() + 31 * DAY), inUse: new Set(inUse) });
   const left = async (table: string, column = 'id') =>
     (await (store.db as any).selectFrom(table).select(column).execute()).map((row) => row[column]).sort();
+  test("another agent's task goes with its push targets, once it is over", async () => {
+    for (const id of ['open', 'over']) {
+      await store.a2aTasks.add({ id, caller: 'c', caller_name: 'C', context: 'x' }, { id, role: 'user', text: id });
+      await store.a2aPushes.put(id, { id, url: 'https://example.org' });
+    }
+    await store.a2aTasks.show(await store.a2aTasks.get('over'), 'completed');
+    const first = await store.a2aTasks.of('c', { limit: 1 });
+    const second = await store.a2aTasks.of('c', { limit: 1, cursor: first.next_cursor! });
+    expect([...first.items, ...second.items].map(({ id }) => id)).toEqual(['over', 'open']);
+    await prune();
+    expect([await left('a2a_tasks'), await left('a2a_pushes', 'task')]).toEqual([['open'], ['open']]);
+  });
+
   async function finished(id: string, change = {}, fields = {}) {
     await store.runs.queue(order(id, fields));
     await store.runs.update(id, { status: 'succeeded', started_at: LONG_AGO, finished_at: LONG_AGO, ...change });

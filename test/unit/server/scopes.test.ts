@@ -17,7 +17,7 @@ const OPEN_TO: Record<Exclude<Scope, 'admin'>, string[]> = {
       GET /heartbeats, GET /chats/:chat/heartbeat, GET /goals, GET /chats/:chat/goal,
       GET /memory, GET /skills, GET /skills/:name, GET /changes, GET /prompts, GET /notices, GET /approvals,
       GET /people, GET /agenda, GET /timezone, GET /voice,
-      GET /sub-agents, GET /background-commands, GET /background-commands/:id`),
+      GET /a2a-tasks, GET /sub-agents, GET /background-commands, GET /background-commands/:id`),
   ],
   schedule: api(`POST /when, POST /follow-ups, GET /follow-ups, GET /follow-ups/:id, PATCH /follow-ups/:id,
     DELETE /follow-ups/:id, POST /follow-ups/:id/done, POST /follow-ups/:id/snooze,
@@ -26,11 +26,12 @@ const OPEN_TO: Record<Exclude<Scope, 'admin'>, string[]> = {
   chat: api(
     'POST /chats/:chat/messages, GET /chats/:chat/messages, POST /chats/:chat/read, GET /chats/:chat, GET /events',
   ),
-  a2a: [],
+  a2a: ['POST /a2a', 'POST /a2a/'],
 };
 
 /** They check a secret of their own, or need none. */
 const PUBLIC = [
+  'GET /.well-known/agent-card.json',
   'GET /healthz',
   'POST /sign-in',
   'POST /sign-out',

@@ -207,6 +207,12 @@ describe('the German catalogue', () => {
       'cli/',
       'tools/',
       'domain/import/',
+      // Only another agent does.
+      'activities/a2a/',
+      'server/a2a/',
+      'server/routes/a2a.ts',
+      'services/a2a/pushes.ts',
+      'services/a2a/tasks.ts',
       // These keep Belfry from starting, so there is no app to show them.
       'store/copy.ts',
       'store/engines/',

@@ -173,6 +173,7 @@ export default {
     list_follow_ups: 'Sieht die Wiedervorlagen durch',
     cancel_follow_up: 'Sagt eine Wiedervorlage ab',
     cronjob: 'Arbeitet an Jobs',
+    ask_agent: 'Fragt einen anderen Agenten',
     shell: 'Führt einen Befehl aus',
     commands: 'Sieht nach Befehlen im Hintergrund',
     delegate: 'Startet Unteragenten',
