@@ -96,6 +96,8 @@ export interface DeliveryOrder extends DeliveryRef {
   asks?: boolean;
   /** Send nothing during quiet hours. */
   keeps_quiet?: boolean;
+  /** It is itself a question, of the same id, which is open until then. */
+  answer_by?: Instant;
 }
 
 /** The chat whose record and agent have a message. One that was diverted to a notification stays with its first chat. */

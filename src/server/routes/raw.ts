@@ -70,6 +70,23 @@ export const RAW_ROUTES: RawRoute[] = [
     serve: serveHook,
   },
   {
+    method: 'POST',
+    path: '/mcp',
+    scope: 'schedule',
+    summary: 'Serve MCP over Streamable HTTP, with no sessions',
+    async serve(gateway, context) {
+      const { serveMcp } = await import('../mcp/http.js');
+      return serveMcp(gateway, context.get('caller'), context.req.raw);
+    },
+  },
+  {
+    method: 'GET',
+    path: '/mcp',
+    scope: 'schedule',
+    summary: 'Tell an MCP client, with 405, that there is no stream to follow',
+    serve: (_, context) => context.body(null, 405, { Allow: 'POST' }),
+  },
+  {
     method: 'GET',
     path: `${API_ROOT}/events`,
     scope: ['read', 'chat'],

@@ -9,6 +9,7 @@ import { isReadable } from '../../store/json-columns';
 import { signal } from '../../temporal/calls';
 import type { Core } from '../core';
 import { deliveryStart, orderOf } from '../deliveries/deliveries';
+import { questionStart } from '../deliveries/program-questions';
 import { proposalStart } from '../memory/proposals';
 import { isIdle, type Pass } from './pass';
 
@@ -39,6 +40,8 @@ export async function reconcileDeliveries(pass: Pass): Promise<void> {
         `the question on "${result.content.title}"`,
       );
     }
+    if (kind === 'question' && workflow_id === workflowId.delivery(id) && absence.status !== 'COMPLETED')
+      return pass.revive(await questionStart(pass.core, id), absence, "a program's question");
     if (!(await willBeAskedAgain(pass.core, workflow_id)) && pass.persists(id)) {
       await store.questions.settle(id, 'withdrawn');
       await store.deliveries.markFailed(id, WITHDRAWN);

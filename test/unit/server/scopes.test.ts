@@ -19,10 +19,14 @@ const OPEN_TO: Record<Exclude<Scope, 'admin'>, string[]> = {
       GET /people, GET /agenda, GET /timezone, GET /voice,
       GET /sub-agents, GET /background-commands, GET /background-commands/:id`),
   ],
-  schedule: api(`POST /when, POST /follow-ups, GET /follow-ups, GET /follow-ups/:id, PATCH /follow-ups/:id,
+  schedule: [
+    'POST /mcp',
+    'GET /mcp',
+    ...api(`POST /when, POST /follow-ups, GET /follow-ups, GET /follow-ups/:id, PATCH /follow-ups/:id,
     DELETE /follow-ups/:id, POST /follow-ups/:id/done, POST /follow-ups/:id/snooze,
     POST /reminders/:id/done, POST /reminders/:id/snooze, POST /reminders/:id/hour, POST /reminders/:id/tomorrow,
     POST /reminders, POST /messages`),
+  ],
   chat: api(
     'POST /chats/:chat/messages, GET /chats/:chat/messages, POST /chats/:chat/read, GET /chats/:chat, GET /events',
   ),
