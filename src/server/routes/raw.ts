@@ -3,11 +3,15 @@
 import { z } from 'zod';
 import { API_ROOT } from '../../api/contract';
 import { CHANNELS } from '../../channels/registry';
+import { ToolResult, ToolResultQuery } from '../../domain/agent/tool-results';
 import { notFound } from '../../domain/errors';
 import { LiveEvent } from '../../domain/events';
 import { HookReceipt } from '../../domain/follow-ups/hook';
+import { pageOf, wholePage } from '../../domain/page';
 import { Health } from '../../domain/status/status';
+import { validate } from '../../domain/validate';
 import { FEED_PATH, readFeed } from '../../services/agenda/calendar';
+import { listToolResults } from '../../services/agent/tool-results';
 import { readMetrics } from '../../services/status/metrics';
 import { serveEvents } from '../event-stream';
 import { serveHook } from '../hooks';
@@ -85,6 +89,18 @@ export const RAW_ROUTES: RawRoute[] = [
     scope: 'schedule',
     summary: 'Tell an MCP client, with 405, that there is no stream to follow',
     serve: (_, context) => context.body(null, 405, { Allow: 'POST' }),
+  },
+  {
+    method: 'GET',
+    path: `${API_ROOT}/tool-results`,
+    scope: 'admin',
+    summary: "List what some tools gave in a piece of work, for a plugin's view of them",
+    query: ToolResultQuery,
+    response: pageOf(ToolResult),
+    async serve(gateway, context) {
+      const { of, tools } = validate(ToolResultQuery, context.req.query());
+      return context.json(wholePage(await listToolResults(gateway, of, tools.split(','))));
+    },
   },
   {
     method: 'GET',

@@ -1,11 +1,13 @@
 import { BellRing, Compass, LoaderCircle } from 'lucide-react';
-import { Component, type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { followEvents, isConnected, useSignals } from '../data/live';
 import { useDueReminders } from '../data/shared';
 import { useValue } from '../data/value';
 import { SECTIONS, type Section } from '../pages';
+import { PluginLinks, PluginPage } from '../plugins/places';
 import { t } from '../strings';
+import { Boundary } from '../ui/boundary';
 import { LinkButton } from '../ui/buttons';
 import { Page } from '../ui/layout';
 import { Empty, Failure } from '../ui/states';
@@ -45,6 +47,7 @@ export function Frame(): ReactNode {
           {SECTIONS.map((section) => (
             <NavigationLink key={section.href} section={section} path={path} />
           ))}
+          <PluginLinks path={path} />
         </nav>
         <Preferences />
       </header>
@@ -59,11 +62,12 @@ export function Frame(): ReactNode {
           {path !== '/' && <DueBanner />}
         </div>
         <VoiceBar />
-        <Boundary path={path}>
+        <Boundary resetBy={path} fallback={(error) => <Failure error={error as Error} />}>
           <Switch>
             {ROUTES.map(([pattern, page]) => (
               <Route key={pattern} path={pattern} component={page} />
             ))}
+            <Route path="/plugins/:name" component={PluginPage} />
             <Route component={Nowhere} />
           </Switch>
         </Boundary>
@@ -108,21 +112,4 @@ function Nowhere(): ReactNode {
       </Empty>
     </Page>
   );
-}
-
-/** A page that throws leaves the navigation standing. */
-class Boundary extends Component<{ path: string; children: ReactNode }, { error?: Error }> {
-  override state: { error?: Error } = {};
-
-  static getDerivedStateFromError(error: Error): { error: Error } {
-    return { error };
-  }
-
-  override componentDidUpdate({ path }: { path: string }): void {
-    if (this.state.error && path !== this.props.path) this.setState({ error: undefined });
-  }
-
-  override render(): ReactNode {
-    return this.state.error ? <Failure error={this.state.error} /> : this.props.children;
-  }
 }

@@ -6,6 +6,7 @@ import { Fragment, type ReactNode, useEffect, useState } from 'react';
 import { api, attachmentUrl, newKey, upload } from '../../data/api';
 import { useOpenPrompts } from '../../data/shared';
 import { useValue, value } from '../../data/value';
+import { ToolViews } from '../../plugins/places';
 import { lookUp, t } from '../../strings';
 import { Action, Button } from '../../ui/buttons';
 import { Markdown } from '../../ui/markdown';
@@ -75,9 +76,12 @@ function Messages({ chat, messages }: { chat: string; messages: Message[] }): Re
   if (messages.length === 0) return <Empty icon={MessageSquare} title={words.empty} text={words.emptyHint} />;
   const last = messages.at(-1);
   const failed = last?.kind === 'alert' && messages.find(({ id, kind }) => id === last.reply_to && kind === 'message');
+  // A turn that waited for a command has replied twice.
+  const lastReplies = new Map(messages.filter(({ kind }) => kind === 'reply').map((each) => [each.reply_to, each]));
   return messages.map((message) => (
     <Fragment key={message.id}>
       {message.id === firstMissed && <p className="divider">{words.whileAway}</p>}
+      {message.reply_to && lastReplies.get(message.reply_to) === message && <ToolViews of={message.reply_to} />}
       <Bubble message={message} />
       {message === last && failed && (
         <div className="row">

@@ -6,6 +6,7 @@ import { Link, useParams } from 'wouter';
 import { api } from '../../data/api';
 import { useData } from '../../data/hooks';
 import { useNames } from '../../data/names';
+import { ToolViews } from '../../plugins/places';
 import { lookUp, t } from '../../strings';
 import { fromServer } from '../../strings/from-server';
 import { Action, TemporalLink } from '../../ui/buttons';
@@ -85,6 +86,7 @@ function Details({ run }: { run: RunDetail }): ReactNode {
           {output && (byModel ? <Markdown text={output} /> : <Verbatim text={output} />)}
           {!output && <p className="muted">{run.finished_at ? words.noOutput : words.noOutputYet}</p>}
         </Card>
+        <ToolViews of={run.id} isOver={Boolean(run.finished_at)} />
         <SubAgents agents={run.sub_agents} />
         {steps.length > 0 && (
           <Card title={words.steps} flush>

@@ -12,7 +12,7 @@ import { useHidden, useStatus } from '../../data/shared';
 import { NotificationToggle } from '../../shell/notification-toggle';
 import { lookUp, t } from '../../strings';
 import { fromServer } from '../../strings/from-server';
-import { Action, Button } from '../../ui/buttons';
+import { Action, Button, LinkButton } from '../../ui/buttons';
 import { Select, TextInput } from '../../ui/fields';
 import { ActionForm } from '../../ui/form';
 import { dateTime, userZone } from '../../ui/format';
@@ -211,6 +211,10 @@ function ChannelsStep(): ReactNode {
           <p className="muted">{words.channelHint}</p>
           <NotificationToggle />
           {items.map((channel) => channel.scheme !== 'push' && <Channel key={channel.scheme} {...channel} />)}
+          <p className="muted">{words.voiceHint}</p>
+          <div className="row">
+            <LinkButton href="/settings/all?open=voice" label={words.setUpVoice} />
+          </div>
         </>
       )}
     </Loaded>

@@ -192,6 +192,7 @@ function Details({ followUp }: { followUp: FollowUp }): ReactNode {
             <Markdown text={withoutRepeat(result)} />
           </Card>
         )}
+        {task && <ToolViews of={id} isOver={Boolean(followUp.finished_at)} />}
         <SubAgents agents={agents.data?.items ?? []} />
         {check_output && (
           <Card title={words.lastCheck} aside={checked_at && <Time at={checked_at} />}>

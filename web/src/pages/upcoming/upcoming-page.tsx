@@ -2,6 +2,7 @@ import { BellRing, Plus, Search } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { Link } from 'wouter';
 import { useDueReminders } from '../../data/shared';
+import { PluginCards } from '../../plugins/places';
 import { t } from '../../strings';
 import { Button, LinkButton } from '../../ui/buttons';
 import { userZone } from '../../ui/format';
@@ -42,6 +43,7 @@ export function UpcomingPage(): ReactNode {
         <Timeline />
         <div className="stack" ref={form}>
           <NewFollowUpCard />
+          <PluginCards />
           <Recent />
           <CalendarCard />
         </div>
