@@ -9,6 +9,7 @@ import { api, newKey } from '../../data/api';
 import { useData } from '../../data/hooks';
 import { useNames, withNames } from '../../data/names';
 import { useDueReminders } from '../../data/shared';
+import { ToolViews } from '../../plugins/places';
 import { t } from '../../strings';
 import { fromServer } from '../../strings/from-server';
 import { Action, TemporalLink } from '../../ui/buttons';
