@@ -1,6 +1,6 @@
 // What each folder of src/ may import, beside itself and the BASE that all may use.
 // A channel's declaration is as pure as domain/, which reads it. Its adapter is not.
-const DECLARATIONS = 'channels/(registry|channel|[^/]+/channel)\\.ts';
+const DECLARATIONS = 'channels/(registry|channel|plugin-addresses|[^/]+/channel)\\.ts';
 const BASE = ['domain/', 'config/', 'lib/', DECLARATIONS];
 const LAYERS = {
   'cli/': [
@@ -14,6 +14,7 @@ const LAYERS = {
   'services/': ['channels/', 'models/', 'store/', 'temporal/'],
   'channels/': [],
   'client/': ['api/'],
+  'plugin/': ['channels/'],
   'workflows/': ['activities/'],
   'api/': [],
   'models/': [],

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Logger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import { createActivities } from './activities';
+import type { Deps } from './activities/deps';
 import { isSetUp, openAdapter } from './channels/adapter';
 import { CHANNELS } from './channels/registry';
 import { whenChanged } from './config/config';
@@ -8,13 +9,11 @@ import { redactor } from './config/redact';
 import { TASK_QUEUE } from './domain/workflows/ids';
 import type { Log } from './lib/log';
 import { hasSandbox } from './lib/sandbox/probe';
-import type { Core } from './services/core';
 import { startPruning } from './services/jobs/pruning';
 import { keepReconciled } from './services/reconcile';
 import { hurryReminders } from './services/reconcile/hurry';
 import { whileHolding } from './store/roles';
 import type { Cluster } from './temporal/connection';
-import { TOOLS } from './tools/registry';
 
 export interface RunningWorker {
   isRunning(): boolean;
@@ -44,7 +43,7 @@ export const TUNING = {
 } satisfies Partial<WorkerOptions>;
 
 /** `isHost` is false for a worker on a machine that lacks the home's scripts and workspace. */
-export async function startWorker(core: Core, cluster: Cluster, isHost = true): Promise<RunningWorker> {
+export async function startWorker(core: Omit<Deps, 'redact'>, cluster: Cluster, isHost = true): Promise<RunningWorker> {
   const { config, log } = core;
   // The process that owns this worker decides when it stops.
   Runtime.install({
@@ -60,7 +59,6 @@ export async function startWorker(core: Core, cluster: Cluster, isHost = true): 
     get upSinceMs(): number {
       return core.upSinceMs;
     },
-    tools: TOOLS,
     redact: redactor(config),
   };
 
@@ -84,7 +82,7 @@ export async function startWorker(core: Core, cluster: Cluster, isHost = true): 
 
   const running = (): Worker[] => workers.filter((worker) => worker.getState() === 'RUNNING');
   const done = Promise.all(workers.map((worker) => worker.run())).finally(() =>
-    Promise.allSettled([...TOOLS.map((tool) => tool.close?.(config)), connection.close()]),
+    Promise.allSettled([...core.tools.map((tool) => tool.close?.(config)), connection.close()]),
   );
   startPruning(core);
   whenChanged(

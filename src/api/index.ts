@@ -9,4 +9,5 @@ export { blueprints, jobFiles, suggestions } from './job-files';
 export { conversions, jobs, runs, scripts } from './jobs';
 export { changes, memory, skills } from './memory';
 export { people } from './people';
+export { plugins } from './plugins';
 export { app, rules, secrets, settings, setup, system } from './system';

@@ -33,6 +33,7 @@ export { SkillDetail, SkillEdit, SkillSummary, SkillText } from '../domain/memor
 export { PageQuery } from '../domain/page';
 export { Invite, NewInvite, Person } from '../domain/people/invite';
 export { Whereabouts, ZoneChange } from '../domain/people/travel';
+export { PluginInfo } from '../domain/plugins/plugin';
 export {
   ChannelAnswers,
   ChannelStep,

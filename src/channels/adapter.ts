@@ -150,8 +150,13 @@ export interface Dialog {
 
 export const isSetUp = (channel: Channel, config: Config): boolean => channel.isSetUp?.(config) ?? true;
 
+/** A plugin's channel has no folder, and brings its adapter along. */
+export interface OpenChannel extends Channel {
+  open: Open;
+}
+
 /** Found by the folder's name, because a declaration that imported its adapter would pull I/O into `domain/`. */
-export async function openAdapter({ scheme }: Channel, host: Host): Promise<Adapter> {
-  const { open }: { open: Open } = await import(`./${scheme}/adapter.js`);
+export async function openAdapter(channel: Channel | OpenChannel, host: Host): Promise<Adapter> {
+  const { open }: { open: Open } = 'open' in channel ? channel : await import(`./${channel.scheme}/adapter.js`);
   return open(host);
 }

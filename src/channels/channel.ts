@@ -61,6 +61,8 @@ export interface Channel<Shape extends z.ZodRawShape = z.ZodRawShape> {
   setup?: 'first' | 'offered';
   /** Why this one address cannot be reached, with the fix. */
   whyUnreachable?(address: string, config: OwnConfig<Shape>): string | undefined;
+  /** Whether that reason is for good, so that a message fails where otherwise it would wait. */
+  isGone?(address: string): boolean;
   /** Printed when Belfry starts, unless someone in `people` has an id here. */
   warning?(config: OwnConfig<Shape>): string | undefined;
 

@@ -7,12 +7,12 @@ import { assertPortFree } from '../temporal/embedded';
 import { installedTemporal } from '../temporal/embedded/find-temporal';
 import { pidFile } from '../temporal/embedded/leftover';
 import { LOOPBACK } from '../temporal/embedded/server-command';
-import { TOOLS } from '../tools/registry';
 import { isDown } from './api';
+import { openPlugins } from './serve/open-plugins';
 
 export const diagnoseFromHere = (error: unknown, query: DoctorQuery): Promise<Diagnosis> =>
   diagnoseStopped(
-    { home: findHome(), tools: TOOLS, error, checkStart: (config) => checkStart(config, isDown(error)) },
+    { home: findHome(), openPlugins, error, checkStart: (config) => checkStart(config, isDown(error)) },
     query,
   );
 

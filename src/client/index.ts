@@ -23,6 +23,7 @@ export type { Change } from '../domain/memory/change';
 export type { Fact, Memory } from '../domain/memory/memory';
 export type { SkillDetail, SkillSummary } from '../domain/memory/skill';
 export type { Page } from '../domain/page';
+export type { PluginInfo } from '../domain/plugins/plugin';
 export type { SettingsPatch, ShownSettings } from '../domain/settings/shown-settings';
 export type { Diagnosis, Finding, Status } from '../domain/status/status';
 export type { WhenQuestion, WhenReading } from '../domain/time/when';

@@ -17,6 +17,8 @@ export interface Home {
   oldTemporal: string;
   scripts: string;
   skills: string;
+  /** Where `belfry plugin new` writes. */
+  plugins: string;
   workspace: string;
   /** The record of the folders that the agent has changed without an approval. */
   sandbox: string;
@@ -39,6 +41,7 @@ export function homeAt(folder: string): Home {
     oldTemporal: join(root, 'old-temporal'),
     scripts: join(root, 'scripts'),
     skills: join(root, 'skills'),
+    plugins: join(root, 'plugins'),
     workspace: join(root, 'workspace'),
     sandbox: join(root, 'sandbox'),
     commands: join(root, 'commands'),

@@ -10,7 +10,7 @@ const POLL_MS = 500;
 /** Longer than a poll: an editor may empty a file before it writes, and an empty file is valid. */
 const SETTLE_MS = 700;
 
-/** Sockets and database connections are opened once, so these and the ports keep the values of the start. */
+/** Sockets, database connections and plugins are opened once, so these, the ports and `plugins` keep the values of the start. */
 const FIXED_VARIABLE = /^(TEMPORAL_|BELFRY_(DATABASE_URL|PAYLOAD_KEY|TEMPORAL_BIN)$)/;
 
 type Snapshot = Pick<Config, 'settings' | 'variables'>;
@@ -19,9 +19,9 @@ const pick = (variables: Variables, fixed: boolean): Variables =>
   Object.fromEntries(Object.entries(variables).filter(([name]) => FIXED_VARIABLE.test(name) === fixed));
 
 function fixedValues({ settings, variables }: Snapshot): Record<string, unknown> {
-  const { http, temporal } = settings;
+  const { http, temporal, plugins } = settings;
   const ports = { 'http.port': http.port, 'temporal.port': temporal.port, 'temporal.ui_port': temporal.ui_port };
-  return { 'http.host': http.host, ...ports, ...pick(variables, true) };
+  return { 'http.host': http.host, ...ports, plugins: JSON.stringify(plugins), ...pick(variables, true) };
 }
 
 /** The names of the settings and variables that differ, and that only a restart applies. */
@@ -31,10 +31,11 @@ export function needsRestart(before: Snapshot, after: Snapshot): string[] {
 }
 
 function keepingFixed(running: Snapshot, saved: Snapshot): Snapshot {
-  const { http, temporal } = running.settings;
+  const { http, temporal, plugins } = running.settings;
   return {
     settings: {
       ...saved.settings,
+      plugins,
       http: { ...saved.settings.http, host: http.host, port: http.port },
       temporal: { ...saved.settings.temporal, port: temporal.port, ui_port: temporal.ui_port },
     },

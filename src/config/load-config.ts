@@ -1,5 +1,9 @@
 import type { z } from 'zod';
+import { presumedChannel } from '../channels/plugin-addresses';
+import { presuming } from '../channels/registry';
 import { invalid } from '../domain/errors';
+import { fieldsOf } from '../domain/json';
+import { listedPlugins, PluginsSettings } from '../domain/plugins/plugin';
 import { type Settings, SettingsFile } from '../domain/settings/settings';
 import { type Checked, check, listProblems } from '../domain/validate';
 import { whileEditing } from '../lib/lock';
@@ -49,8 +53,14 @@ export function saveSettings(home: Home, patch: SettingsPatch): Settings | undef
   });
 }
 
-const checkSettings = (data: unknown): Checked<z.output<typeof SettingsFile>> =>
-  check(SettingsFile, withoutBlanks(data, []) ?? {});
+function checkSettings(data: unknown): Checked<z.output<typeof SettingsFile>> {
+  const written = withoutBlanks(data, []) ?? {};
+  const plugins = listedPlugins(PluginsSettings.safeParse(fieldsOf(written).plugins).data ?? []);
+  return presuming(
+    plugins.map(({ name }) => presumedChannel(name)),
+    () => check(SettingsFile, written),
+  );
+}
 
 function problemsOf(data: unknown): string[] {
   const checked = checkSettings(data);

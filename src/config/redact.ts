@@ -12,7 +12,7 @@ import type { Config, Variables } from './config';
 import { savedVariables } from './variables';
 
 export const MASK = '[redacted]';
-const SECRET_NAME = /(^|_)(API)?(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?)(_|$)/i;
+export const SECRET_NAME = /(^|_)(API)?(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?)(_|$)/i;
 /** Belfry's own variables that are no secret, and that its messages need to show. */
 const PLAIN_NAME = /^(BELFRY_(HOME|LOG_LEVEL|MODEL_SERVERS|TEMPORAL_BIN)|TEMPORAL_(ADDRESS|NAMESPACE|TLS_\w+_PATH))$/;
 /** Masking a shorter value, such as `1` or `true`, would garble ordinary text. */

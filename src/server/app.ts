@@ -14,6 +14,7 @@ import { servePage, strictHeaders } from './pages';
 import type { Operation, RawRoute } from './route';
 import { ROUTES } from './routes';
 import { UPLOAD_PATH } from './routes/files';
+import { pluginRoutes } from './routes/plugins';
 import { RAW_ROUTES } from './routes/raw';
 import { RECORDING_PATHS } from './routes/voice';
 import { serveRoute } from './serve-route';
@@ -44,7 +45,7 @@ export function createApp(gateway: Gateway): Hono {
       return serve(gateway, context);
     });
   }
-  for (const route of [...RAW_ROUTES, DOCUMENT_ROUTE]) add(route, route.serve);
+  for (const route of [...RAW_ROUTES, DOCUMENT_ROUTE, ...pluginRoutes(gateway)]) add(route, route.serve);
   for (const route of ROUTES) add(route, (_, context) => serveRoute(gateway, route, context));
   app.get('*', servePage);
   return app;

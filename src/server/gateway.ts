@@ -7,7 +7,7 @@ import type { Core, Gateway } from '../services/core';
 import { join } from '../services/people/people';
 import { checkHealth, pingWhileHealthy } from '../services/status/health';
 import { createApp } from './app';
-import { COMMANDS } from './commands';
+import { commandsOf } from './commands';
 import { receiveMessage, receiveTap } from './inbound';
 import { channelReceivers } from './receivers';
 
@@ -29,7 +29,7 @@ export async function startGateway(
     knows: (sender) => speakerOf(sender, core.config.settings) !== undefined,
     join: (message) => join(core, message),
     moved: (from, to) => moveChat(core, from, to),
-    commands: COMMANDS,
+    commands: commandsOf(core),
   });
   const gateway: Gateway = {
     ...core,

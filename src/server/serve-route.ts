@@ -65,7 +65,7 @@ async function handleOnce(
   return json;
 }
 
-function readJson(text: string): unknown {
+export function readJson(text: string): unknown {
   let value: unknown;
   try {
     value = JSON.parse(text.trim() || '{}');

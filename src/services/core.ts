@@ -13,6 +13,7 @@ import type { Clock } from '../domain/time/zone';
 import type { Log } from '../lib/log';
 import { isOutage } from '../store/errors';
 import type { Store } from '../store/store';
+import type { Plugins } from './plugins/plugins';
 
 /** What every operation needs. Routes, chat commands and the model's tools all call the same ones with it. */
 export interface Core {
@@ -22,6 +23,8 @@ export interface Core {
   log: Log;
   /** The registry. It is handed in, since tools call these operations. */
   tools: readonly ToolTraits[];
+  /** Absent unless some are listed, or once were. */
+  plugins?: Plugins;
   /** Of the embedded server's Web UI. */
   embeddedUiUrl?: string;
   /** The task queue of the host that has the scripts, the workspace and the desktop. */

@@ -30,6 +30,7 @@ import { JobBlueprints, JobSources, Jobs } from './jobs/jobs';
 import { Monitors } from './jobs/monitors';
 import { Runs } from './jobs/runs';
 import { Changes, Facts, Proposals } from './memory';
+import { PluginRecords } from './plugins';
 import { Requests } from './requests';
 import { Totals } from './status/totals';
 import type { Database } from './tables';
@@ -61,6 +62,7 @@ export class Store {
   readonly monitors = new Monitors(this);
   readonly notices = new Notices(this);
   readonly pictures = new Pictures(this);
+  readonly plugins = new PluginRecords(this);
   readonly proposals = new Proposals(this);
   readonly questions = new Questions(this);
   readonly requests = new Requests(this);

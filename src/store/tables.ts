@@ -90,6 +90,10 @@ export interface Tables extends AccessTables {
   calendar_feeds: { id: string; secret: string };
   /** `id` starts with the channel's scheme. */
   channel_state: { id: string; value: string; at: string };
+  /** By name. `manifest` and `trouble` are JSON. */
+  plugins: { id: string; manifest: string; trouble: string | null };
+  /** `id` starts with the plugin's name. */
+  plugin_values: { id: string; value: string };
   chats: { chat: string; transcript: string; settings: Json<ChatSettings>; name: string | null };
   /** Files from the app, until a message takes them. `data` is in base64. */
   uploads: { id: string; name: string; data: string; at: string };

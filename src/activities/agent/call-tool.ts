@@ -13,6 +13,7 @@ import { excerpt } from '../../domain/text';
 import { durationMs } from '../../domain/time/duration';
 import { LONGEST_TIMER_MS } from '../../lib/process/run-process';
 import { refOf } from '../../services/background/work';
+import { assertHasPlugins } from '../../services/plugins/needs';
 import { isStoreError } from '../../store/errors';
 import { TemporalUnavailable } from '../../temporal/calls';
 import { readArguments } from '../../tools/arguments';
@@ -160,6 +161,7 @@ function offeredTool(deps: Deps, { name }: ToolCall, { turn }: ToolContext): Too
   const tools = toolsFor(deps, turn);
   const tool = toolNamed(tools, name);
   if (tool) return tool;
+  assertHasPlugins(deps, { tools: [name], allow: [] });
   throw invalid(`There is no tool "${excerpt(name, 64)}" here. You have: ${toolNames(tools).join(', ') || 'none'}.`);
 }
 

@@ -43,6 +43,7 @@ async function tryChannel(deps: Deps, delivery: StoredDelivery, signal: AbortSig
   const channel = channelOf(target);
   if (!channel) throw new SendError(whyUnreachable(config, target) ?? noSuchTarget(target), { final: true });
   const problem = whyUnreachable(config, target);
+  if (problem && channel.isGone?.(target)) throw new SendError(problem, { final: true });
   // Not final: the owner may yet mend the settings.
   if (problem) throw new SendError(problem, { final: false, needsOwner: channel.kind !== 'event' });
 

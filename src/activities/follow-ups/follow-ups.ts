@@ -13,6 +13,7 @@ import {
   standingOf,
   storeFollowUp,
 } from '../../services/follow-ups/changes';
+import { assertHasPlugins } from '../../services/plugins/needs';
 import type { Store } from '../../store/store';
 import { openTurn } from '../agent/turns';
 import type { Deps } from '../deps';
@@ -71,6 +72,7 @@ export async function openTask(deps: Deps, { id, due }: Ref & { due?: Due | null
   });
   if (changed) return changed;
   const { chat, text, rights, until, check_output } = await deps.store.followUps.get(id);
+  assertHasPlugins(deps, rights);
   const turn: Turn = { id, kind: 'follow_up', transcript: `session/${id}`, chat, source: id, job_id: null, rights };
   const plan = await openTurn(
     deps,

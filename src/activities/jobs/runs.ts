@@ -6,6 +6,7 @@ import { rightsOf, timeoutOf, warningsOf } from '../../domain/jobs/job-definitio
 import { asData, joined } from '../../domain/text';
 import { durationMs } from '../../domain/time/duration';
 import { runPrompt } from '../../services/jobs/run-prompt';
+import { assertHasPlugins } from '../../services/plugins/needs';
 import type { StoredRun } from '../../store/jobs/runs';
 import { skillFolder } from '../../store/skills/folder';
 import { toolsFor } from '../agent/toolbox';
@@ -33,6 +34,7 @@ export async function openRun(deps: Deps, { id }: { id: string }): Promise<RunPl
   // Temporal refuses a workflow id only for as long as it keeps that history.
   if (run.finished_at) throw conflict(`Run ${id} has already ended.`);
   const { monitor, script, no_agent, gates } = job.definition;
+  if (!no_agent) assertHasPlugins(deps, job.definition);
   const warnings = warningsOf(job.definition, deps.config.settings, deps.tools);
   for (const warning of warnings) deps.log.warn({ job: job.id, run: id }, warning);
   const started_at = run.started_at ?? new Date().toISOString();

@@ -1,5 +1,6 @@
 import nodeModule from 'node:module';
 import { join } from 'node:path';
+import type { Deps } from '../../activities/deps';
 import { CHANNELS } from '../../channels/registry';
 import { type Config, type Variables, whenChanged } from '../../config/config';
 import type { Home } from '../../config/home';
@@ -16,6 +17,8 @@ import type { Cluster } from '../../temporal/connection';
 import { startEmbedded, watchClock } from '../../temporal/embedded';
 import type { Lifetime } from './lifetime';
 
+type Tools = Pick<Deps, 'tools'>;
+
 /** A generated secret that is `inUse` and has dropped out of `.env` is written back, or its users would be locked out. */
 export function readHome(home: Home, inUse: Variables = {}): Config {
   ensureSecret(home, 'BELFRY_API_TOKEN', inUse.BELFRY_API_TOKEN);
@@ -25,7 +28,7 @@ export function readHome(home: Home, inUse: Variables = {}): Config {
 }
 
 /** Opens the store, and connects to the cluster that TEMPORAL_ADDRESS names, or else starts the embedded server. */
-export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ core: Core; cluster: Cluster }> {
+export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ core: Core & Tools; cluster: Cluster }> {
   const { variables } = atStart;
   const config = new LiveConfig(atStart, readHome);
   keepCompiledCode(config.home);
@@ -58,13 +61,14 @@ export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ c
   }
 
   const hostQueue = onCluster ? HOST_QUEUE : TASK_QUEUE;
-  const { TOOLS: tools } = await import('../../tools/registry.js');
-  const core: Core = {
+  const { plugins, tools } = await openTools({ config, store, log }, lifetime);
+  const core: Core & Tools = {
     config,
     store,
     temporal,
     log,
     tools,
+    plugins,
     embeddedUiUrl: embedded?.uiUrl,
     hostQueue,
     upSinceMs: Date.now(),
@@ -81,6 +85,20 @@ export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ c
   });
   lifetime.onStop(config.watch((error) => void reportBadSettings(core, error)));
   return { cluster, core };
+}
+
+/** With no plugin, now or earlier, none of their code is loaded. */
+async function openTools(
+  around: Pick<Core, 'config' | 'store' | 'log'>,
+  lifetime: Lifetime,
+): Promise<Tools & Pick<Core, 'plugins'>> {
+  const { config, store } = around;
+  if (config.settings.plugins.length === 0 && (await store.plugins.manifests()).size === 0)
+    return { tools: (await import('../../tools/registry.js')).TOOLS };
+  const opened = await (await import('./open-plugins.js')).openPlugins(around);
+  lifetime.onStop(() => opened.plugins.stop());
+  for (const { name, manifest } of opened.plugins.loaded) await store.plugins.noteLoaded(name, manifest);
+  return opened;
 }
 
 /** Node 22 and later can keep compiled code for the next start. */

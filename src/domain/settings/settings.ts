@@ -9,6 +9,7 @@ import { FOREVER } from '../jobs/retention';
 import { DEFAULT_CONTEXT_TOKENS, Headers, HttpUrl, ModelSettings } from '../models/model';
 import { EffortInput } from '../models/reasoning';
 import { PeopleSettings, Reach } from '../people/people';
+import { PluginsSettings } from '../plugins/plugin';
 import { DURATION_FORMS, durationMs, HOUR, isDuration, shortDuration } from '../time/duration';
 import { timeLanguage, VOCABULARIES } from '../time/languages';
 import { isDailyWindow } from '../time/window';
@@ -129,6 +130,7 @@ export const SettingsFile = z.strictObject({
   search: SearchSettings.optional().describe('Gives the agent web_search'),
   mcp_servers: z.record(Slug, McpServerSettings).default({}).describe('MCP servers, by name'),
   mcpServers: z.record(Slug, PastedMcpServer).default({}).describe('More of them, in the form that their READMEs show'),
+  plugins: PluginsSettings.default([]).describe('Files or npm packages that extend Belfry. They run with your rights'),
   approvals: section({
     allow: z.array(AllowRule).default([]).describe('Rules for gated calls that need no approval'),
     timeout: Duration.default('1h').describe('No answer in a chat within this time is a denial'),

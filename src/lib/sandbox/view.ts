@@ -1,9 +1,11 @@
 // What one sandboxed command sees and may write, on any platform.
+
 import { mkdirSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Config } from '../../config/config';
 import { BelfryError } from '../../domain/errors';
 import { isInside, workingFolder } from '../files/paths';
+import { pluginPaths } from '../plugin-files';
 import { PACKAGE_ROOT } from '../version';
 import { type Change, plantedLinkTo, readChanges } from './changes';
 import { Mounts } from './mounts';
@@ -91,7 +93,7 @@ function openOwnersHome(mounts: Mounts, home: string): void {
   }
 }
 
-/** Belfry's own code and the programs on PATH run outside, so they stay read-only within a writable folder. */
+/** Belfry's own code, its plugins and the programs on PATH run outside, so they stay read-only within a writable folder. */
 function guardPrograms(config: Config, mounts: Mounts, toolchains: string[]): string[] {
   const isWritable = (path: string): boolean => mounts.accessTo(trace(path).real) === 'write';
   const onPath = searchPath(config).filter((folder) => isAbsolute(folder) && toolchains.includes(folder));
@@ -105,8 +107,8 @@ function guardPrograms(config: Config, mounts: Mounts, toolchains: string[]): st
   }
   const code = /^.*?\/node_modules(?=\/)/.exec(PACKAGE_ROOT)?.[0] ?? PACKAGE_ROOT;
   const temporal = config.variables.BELFRY_TEMPORAL_BIN;
-  const programs = [...toolchains, code, ...(temporal ? [resolve(temporal)] : [])].filter((path) =>
-    entryAt(trace(path).real),
+  const programs = [...toolchains, code, ...pluginPaths(config), ...(temporal ? [resolve(temporal)] : [])].filter(
+    (path) => entryAt(trace(path).real),
   );
   for (const path of programs.filter(isWritable)) mounts.show(path, 'read');
   return [...onPath, ...programs];

@@ -1,3 +1,4 @@
+import { messageOf } from '../../domain/errors';
 import { excerpt } from '../../domain/text';
 import type { Gateway } from '../../services/core';
 import { timezoneCommand, todayCommand } from './agenda';
@@ -16,11 +17,11 @@ const helpCommand: Command = {
   name: 'help',
   description: 'List the commands',
   forMembers: true,
-  async run(_gateway, { actor }) {
+  async run(gateway, { actor }) {
     const isMember = actor.by === 'member';
-    const lines = COMMANDS.filter(({ forMembers }) => forMembers || !isMember).map(
-      ({ name, usage, description }) => `/${name}${usage ? ` ${usage}` : ''}: ${description}`,
-    );
+    const lines = commandsOf(gateway)
+      .filter(({ forMembers }) => forMembers || !isMember)
+      .map(({ name, usage, description }) => `/${name}${usage ? ` ${usage}` : ''}: ${description}`);
     return [
       isMember
         ? 'Ask for anything, now or later: "remind me at 6 to fetch the parcel".'
@@ -56,9 +57,24 @@ export const COMMANDS: Command[] = [
   inviteCommand,
 ];
 
+/** With those of the plugins. */
+export function commandsOf({ plugins }: Pick<Gateway, 'plugins'>): Command[] {
+  const added = plugins?.loaded.flatMap(({ manifest, call }) =>
+    manifest.commands.map(
+      (command): Command => ({
+        ...command,
+        // A failure is the reply too. Thrown, it would have the channel hand the command over again and again.
+        run: (_, { args, chat, key }) =>
+          call({ to: 'command', name: command.name, input: { args, chat }, key }).then(String, messageOf),
+      }),
+    ),
+  );
+  return [...COMMANDS, ...(added ?? [])];
+}
+
 export async function runCommand(gateway: Gateway, name: string, call: CommandCall): Promise<string> {
   // A messenger may send /start when someone first opens the bot.
-  const command = name === 'start' ? helpCommand : COMMANDS.find((each) => each.name === name);
+  const command = name === 'start' ? helpCommand : commandsOf(gateway).find((each) => each.name === name);
   if (!command) return `There is no command /${excerpt(name, 40)}. /help lists them.`;
   if (call.actor.by !== 'owner' && !command.forMembers)
     return `/${name} is for the owner. /help lists what you can use.`;

@@ -9,6 +9,7 @@ import { buttons, messages, prompts, push, webhooks } from './deliveries';
 import { followUps, hooks } from './follow-ups';
 import { blueprints, conversions, jobFiles, jobs, runs, scripts, suggestions } from './jobs';
 import { changes, memory, skills } from './memory';
+import { plugins } from './plugins';
 import { app, rules, secrets, settings, setup, system } from './system';
 
 const CONTRACTS = { ...api };
@@ -47,6 +48,7 @@ const HANDLERS: Handlers = {
   tokens,
   browsers,
   push,
+  plugins,
 };
 
 export const ROUTES: Route[] = Object.entries<Record<string, unknown>>(HANDLERS).flatMap(([group, handlers]) =>

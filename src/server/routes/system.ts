@@ -20,7 +20,7 @@ import {
 import { getStatus } from '../../services/status/status';
 import { getUsage } from '../../services/status/usage';
 import { voiceInfo } from '../../services/voice/voice';
-import { COMMANDS } from '../commands';
+import { commandsOf } from '../commands';
 import type { Handlers } from '../route';
 import { makeSignInLink } from './sign-in';
 
@@ -36,7 +36,7 @@ export const app: Handlers['app'] = {
   voice: (core) => voiceInfo(core),
   signInLink: (gateway, { body }) => makeSignInLink(gateway, body.url),
   jobDefaults: ({ config }, { query }) => jobDefaults(config.settings, query),
-  commands: () => COMMANDS.map(({ name, usage = null, description }) => ({ name, usage, description })),
+  commands: (core) => commandsOf(core).map(({ name, usage = null, description }) => ({ name, usage, description })),
   hidden: ({ store }) => store.hidden.list(),
   hide: ({ store }, { body }) => store.hidden.add(body.id).then(() => body),
 };

@@ -17,6 +17,7 @@ import { checkMcpServers, checkSkills, checkSoul, checkWeb } from './agent';
 import { checkDisk } from './disk';
 import { checkHeartbeats, checkJobs } from './jobs';
 import { checkModels } from './models';
+import { pluginChecks } from './plugins';
 import { checkPromises } from './promises';
 import { checkSandbox } from './sandbox';
 import { checkSettings, unreadableSettings } from './settings';
@@ -43,14 +44,16 @@ export function diagnose(gateway: Gateway, query: DoctorQuery): Promise<Diagnosi
     Store: part('store', MEND_STORE),
     Disk: () => checkDisk(config, store),
     ...externalChecks(config, query, gateway),
+    ...pluginChecks(gateway.plugins),
     Promises: () => checkPromises(config, store, upSinceMs),
     Jobs: () => checkJobs(gateway),
     Heartbeats: () => checkHeartbeats(config, store),
   });
 }
 
-interface StoppedBelfry extends Pick<Gateway, 'tools'> {
+interface StoppedBelfry {
   home: Home;
+  openPlugins(around: { config: Config; store?: Store }): Promise<Pick<Gateway, 'tools' | 'plugins'>>;
   /** Why the API could not be reached. */
   error: unknown;
   /** Says which Temporal a start would use, or throws what would keep it from starting. */
@@ -59,7 +62,7 @@ interface StoppedBelfry extends Pick<Gateway, 'tools'> {
 
 /** Examines all that can be seen from the home alone. */
 export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery): Promise<Diagnosis> {
-  const { home, tools, error, checkStart } = stopped;
+  const { home, openPlugins, error, checkStart } = stopped;
   const Belfry = (): Verdict => [faultOf(error, 'Check BELFRY_HOME and BELFRY_API_TOKEN, or restart Belfry.')];
   let config: Config;
   try {
@@ -71,6 +74,7 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
   const hasStore = existsSync(home.store) || config.variables.BELFRY_DATABASE_URL;
   const opened = hasStore ? await openStore(config).catch((cause: unknown) => ({ cause })) : undefined;
   const store: Store | undefined = opened && 'cause' in opened ? undefined : opened;
+  const { tools, plugins } = await openPlugins({ config, store });
   try {
     return await report(redactor(config), {
       Belfry,
@@ -82,11 +86,13 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
       },
       Disk: () => checkDisk(config, store),
       ...externalChecks(config, query),
+      ...pluginChecks(plugins),
       Promises: () => (store ? checkPromises(config, store) : []),
-      Jobs: () => (store ? checkJobs({ config, store, tools }) : []),
+      Jobs: () => (store ? checkJobs({ config, store, tools, plugins }) : []),
       Heartbeats: () => (store ? checkHeartbeats(config, store) : []),
     });
   } finally {
+    plugins?.stop();
     await store?.close();
   }
 }

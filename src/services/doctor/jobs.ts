@@ -26,12 +26,14 @@ import { skillFolder } from '../../store/skills/folder';
 import type { Store } from '../../store/store';
 import type { Core } from '../core';
 import { whyUnreachable } from '../deliveries/targets';
+import { whyLacksPlugin } from '../plugins/needs';
 import { REMOVED_SINCE } from '../reconcile/pass';
 import { checkScriptFolder } from './sandbox';
 
 const command = (verb: string, { name }: JobDefinition): string => `belfry cron ${verb} ${shellWord(name)}`;
 
-export async function checkJobs({ config, store, tools }: Pick<Core, 'config' | 'store' | 'tools'>): Promise<Verdict> {
+export async function checkJobs(core: Pick<Core, 'config' | 'store' | 'tools' | 'plugins'>): Promise<Verdict> {
+  const { config, store, tools } = core;
   const skills = (await skillFolder(config.home).list()).skills.map(({ name }) => name);
   const found: Problem[] = [];
   const jobs = await store.jobs.all();
@@ -40,6 +42,8 @@ export async function checkJobs({ config, store, tools }: Pick<Core, 'config' | 
     const own = await lastRun(config, store, job);
     if (state === 'completed') for (const problem of own) problem.level = 'warning';
     else own.push(...pausedItself(job), ...scripts(config, definition), ...fields(config, definition, skills, tools));
+    const lacks = state !== 'completed' && !definition.no_agent && whyLacksPlugin(core, definition);
+    if (lacks) own.push(faultOf(lacks, `Run: ${command('edit', definition)} --tools NAMES`));
     found.push(...own.map((problem) => ({ ...problem, subject: `Job "${definition.name}"`, job_id: id })));
   }
   return orWell(found, plural(jobs.length, 'job'));

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Config } from '../../config/config';
 import { maskKeyLike } from '../../config/key-like';
-import { MASK, redactor } from '../../config/redact';
+import { MASK, redactor, SECRET_NAME } from '../../config/redact';
 import { invalid } from '../../domain/errors';
 import { isFields, mapTexts } from '../../domain/json';
 
@@ -18,6 +18,7 @@ function maskOf(config: Config): Mask {
   const redact = redactor(config);
   return (text, path) => {
     if (OPAQUE.includes(path.at(-2) ?? '')) return MASK;
+    if (path[0] === 'plugins' && SECRET_NAME.test(path.at(-1) ?? '')) return MASK;
     const isAddress = /^https?:/i.test(text) && URL.canParse(text);
     return maskKeyLike(redact(isAddress ? maskAddress(text, PLAIN_PATH.includes(path.at(-1) ?? '')) : text), MASK);
   };

@@ -7,6 +7,7 @@ import { conversions } from './conversions';
 import { jobDecisions } from './job-decisions';
 import { jobSources } from './job-sources';
 import { memory } from './memory';
+import { plugins } from './plugins';
 import { promises } from './promises';
 import { SINCE_0_1_0 } from './since-0-1-0';
 import { totals } from './totals';
@@ -22,6 +23,7 @@ const MIGRATIONS: Migration[] = [
   jobDecisions,
   jobSources,
   ...SINCE_0_1_0,
+  plugins,
 ];
 
 export const STORE_VERSION = MIGRATIONS.length;

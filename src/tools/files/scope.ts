@@ -3,6 +3,7 @@ import type { Config } from '../../config/config';
 import { openedFolders } from '../../domain/agent/allow-rules';
 import { BelfryError, forbidden } from '../../domain/errors';
 import { expandTilde, isInside, realPath, workingFolder } from '../../lib/files/paths';
+import { pluginPaths } from '../../lib/plugin-files';
 
 type Access = 'read' | 'write';
 
@@ -17,8 +18,10 @@ export class Scope {
   private readonly openInHome: string[];
   private readonly hidden: string[];
   private readonly readOnly: string[];
+  private readonly plugins: string[];
 
-  constructor({ home, settings, variables }: Config, workdir: string | null, rules: readonly string[] = []) {
+  constructor(config: Config, workdir: string | null, rules: readonly string[] = []) {
+    const { home, settings, variables } = config;
     this.start = workingFolder(home, workdir);
     this.workspace = realPath(home.workspace);
     this.root = realPath(home.root);
@@ -28,6 +31,7 @@ export class Scope {
     ];
     this.folders = { read: open('read'), write: open('write') };
     this.readOnly = this.realFolders([home.config, home.soul, home.scripts]);
+    this.plugins = this.realFolders(pluginPaths(config));
     this.openInHome = [this.workspace, realPath(home.skills), ...this.readOnly].filter(
       (path) => !isInside(path, this.root),
     );
@@ -80,6 +84,8 @@ export class Scope {
     }
     if (access === 'write' && within(this.readOnly, path))
       return "is among Belfry's settings and scripts, which only the owner changes.";
+    if (access === 'write' && within(this.plugins, path))
+      return "is among a plugin's code, which only the owner changes.";
     return undefined;
   }
 }
