@@ -50,8 +50,8 @@ export interface AppKit {
 export interface ToolViewProps {
   /** What the model called it with. */
   args: Record<string, unknown>;
-  /** The text that the model was given. */
-  result: string;
+  /** The object, list or text that the tool gave. One that was too long for the model comes as shortened text. */
+  result: unknown;
 }
 
 export interface AppParts {

@@ -13,7 +13,7 @@ export const ToolResultQuery = z.object({
 export const ToolResult = z.object({
   tool: z.string(),
   args: z.record(z.string(), z.unknown()),
-  result: z.string().describe('As the model got it'),
+  result: z.unknown().describe('An object or a list if it gave one as JSON, and otherwise its text'),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 
@@ -23,6 +23,13 @@ const NO_RESULT =
 
 const hasResult = ({ refusal, barred, content }: ToolEntry): boolean => !refusal && !barred && !NO_RESULT.test(content);
 
+/** Undoes `asData`, whose fence is for the model. */
+function valueIn(content: string): unknown {
+  const fenced = /^<data from=[^\n]*>\n(.*)\n<\/data>$/s.exec(content)?.[1];
+  const given = fenced?.replace(/&lt;(?=\s*(?:\/\s*)?data\b)/gi, '<') ?? content;
+  return (/^[[{]/.test(given) && parseJson(given)) || given;
+}
+
 /** Of the named tools, in order, without the calls that came to nothing. */
 export function resultsIn(entries: Entry[], tools: string[]): ToolResult[] {
   let asked: ToolCall[] = [];
@@ -30,6 +37,6 @@ export function resultsIn(entries: Entry[], tools: string[]): ToolResult[] {
     if (entry.role === 'assistant') asked = entry.tool_calls;
     if (entry.role !== 'tool' || !tools.includes(entry.name) || !hasResult(entry)) return [];
     const written = asked.find(({ id }) => id === entry.call_id)?.arguments ?? '';
-    return { tool: entry.name, args: fieldsOf(parseJson(written)), result: entry.content };
+    return { tool: entry.name, args: fieldsOf(parseJson(written)), result: valueIn(entry.content) };
   });
 }
