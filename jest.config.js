@@ -10,7 +10,7 @@ const shared = {
 
 /** They wait on real timers, restart Belfry or drive a browser, and would take `npm test` far past five minutes. */
 const LONG = `answers background-commands blueprints browser-recipe buttons channels cli clock cluster config
-  costs crash goals heartbeats job-gates jobs limits memory mishaps operations parking people rights
+  costs crash goals heartbeats job-gates jobs limits memory mishaps operations parking people plugins rights
   sandbox sloppy-answers stop-restart sub-agents temporal-version tls upgrades voice waits web
   web-chat web-phone web-push web-voice web-work`.split(/\s+/);
 const namesFiles = process.argv.slice(2).some((word) => !word.startsWith('-'));

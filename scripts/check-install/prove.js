@@ -6,6 +6,7 @@ const { createServer } = require('node:net');
 const { join } = require('node:path');
 const { setTimeout: delay } = require('node:timers/promises');
 const { promisify } = require('node:util');
+const { checkPlugins, installExamples, TYPED_PLUGIN } = require('./plugins');
 
 const run = promisify(execFile);
 const LIMIT_MS = 180_000;
@@ -46,9 +47,11 @@ async function checkWebApp(url) {
 
 async function checkClient(options) {
   const sources = ['user.mts', 'user.cts'];
+  const plugins = ['plugin.mts', 'plugin.cts'];
   for (const name of sources) writeFileSync(join(options.cwd, name), USER_PROGRAM);
+  for (const name of plugins) writeFileSync(join(options.cwd, name), TYPED_PLUGIN);
   const flags = ['--strict', '--declaration', '--module', 'node16', '--skipLibCheck'];
-  await run(process.execPath, [require.resolve('typescript/bin/tsc'), ...flags, ...sources], options);
+  await run(process.execPath, [require.resolve('typescript/bin/tsc'), ...flags, ...sources, ...plugins], options);
   for (const name of ['user.mjs', 'user.cjs'])
     assert.match((await run('node', [name], options)).stdout, /^reminder It works.* BelfryError$/ms);
 }
@@ -56,17 +59,19 @@ async function checkClient(options) {
 /** `program` is an installed `belfry`, and `project` a folder from which the package can be imported. `PATH` chooses Node. */
 async function prove(program, project, home, PATH) {
   const [port, temporalPort, uiPort] = await freePorts(3);
+  mkdirSync(home);
   const settings = {
+    ...(await installExamples(project, home, PATH)),
     http: { port },
     temporal: { port: temporalPort, ui_port: uiPort },
     desktop: { notifications: false },
   };
-  mkdirSync(home);
   writeFileSync(join(home, 'config.yaml'), JSON.stringify(settings));
   const { HOME, XDG_CACHE_HOME, BELFRY_TEMPORAL_BIN } = process.env;
   const options = { cwd: project, env: { PATH, HOME, XDG_CACHE_HOME, BELFRY_TEMPORAL_BIN, BELFRY_HOME: home } };
   const belfry = async (...args) => (await run(program, args, options)).stdout;
 
+  await belfry('plugin', 'new', 'fresh');
   const up = spawn(program, ['up'], { ...options, stdio: ['ignore', 'pipe', 'inherit'] });
   const ended = once(up, 'close');
   let output = '';
@@ -81,6 +86,7 @@ async function prove(program, project, home, PATH) {
     await checkWebApp(`http://127.0.0.1:${port}`);
     assert.ok(JSON.parse(await belfry('blueprint', 'list', '--json')).items.length > 0, 'No blueprint is installed');
     await checkClient(options);
+    await checkPlugins({ belfry, until, url: `http://127.0.0.1:${port}`, home, options });
   } finally {
     up.kill('SIGTERM');
     await ended;

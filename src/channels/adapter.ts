@@ -152,7 +152,7 @@ export const isSetUp = (channel: Channel, config: Config): boolean => channel.is
 
 /** A plugin's channel has no folder, and brings its adapter along. */
 export interface OpenChannel extends Channel {
-  open: Open;
+  open(): Adapter;
 }
 
 /** Found by the folder's name, because a declaration that imported its adapter would pull I/O into `domain/`. */

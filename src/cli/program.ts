@@ -17,6 +17,7 @@ import { addJobFileCommands } from './commands/job-files';
 import { addMcpCommand } from './commands/mcp';
 import { addMemoryCommands } from './commands/memory';
 import { addPeopleCommands } from './commands/people';
+import { addPluginCommands } from './commands/plugin';
 import { addClusterCommands, addServeCommands } from './commands/serve';
 import { addStatusCommands } from './commands/status';
 import { addUsageCommand } from './commands/usage';
@@ -54,6 +55,7 @@ export function createProgram(): Command {
   addMcpCommand(program);
   addBrowserCommands(program);
   addPeopleCommands(program);
+  addPluginCommands(program);
   addEvalCommand(program);
   addClusterCommands(program);
   addUpkeepCommands(program);

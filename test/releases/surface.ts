@@ -109,6 +109,25 @@ function exported(): string[] {
   ];
 }
 
+/** The names of an entry for plugins, and the fields of its interfaces. */
+function pluginEntry(entry: string, file: string): string[] {
+  const names = parseSync(read(file), { syntax: 'typescript' }).body.flatMap((statement: any) => {
+    const { type, specifiers, declaration } = statement;
+    if (type === 'ExportNamedDeclaration') return specifiers.map(({ exported, orig }: any) => (exported ?? orig).value);
+    if (type !== 'ExportDeclaration') return [];
+    const name = (declaration.id ?? declaration.identifier ?? declaration.declarations[0].id).value;
+    const fields = declaration.type === 'TsInterfaceDeclaration' ? declaration.body.body : [];
+    return [
+      name,
+      ...fields.flatMap(({ key, optional }: any) => [
+        `${name}.${key.value}`,
+        ...(optional ? [`${name}.${key.value} is optional`] : []),
+      ]),
+    ];
+  });
+  return names.map((name) => `${entry} export ${name}`);
+}
+
 function methodsOf(object: object, path: string): string[] {
   const names = new Set(Object.keys(object).filter((name) => typeof (object as any)[name] === 'function'));
   for (let kind = Object.getPrototypeOf(object); Object.getPrototypeOf(kind); kind = Object.getPrototypeOf(kind))
@@ -130,6 +149,8 @@ export function surface(): string[] {
     ...commands(createProgram(), 'command belfry'),
     ...COMMANDS.map(({ name }) => `chat command /${name}`),
     ...exported(),
+    ...pluginEntry('belfry/plugin', 'src/plugin/index.ts'),
+    ...pluginEntry('belfry/plugin/testing', 'src/plugin/testing.ts'),
     ...clientMethods(),
     ...Object.keys(workflows).map((name) => `workflow ${name}`),
     ...Object.keys(createActivities({} as never)).map((name) => `activity ${name}`),

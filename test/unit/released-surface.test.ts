@@ -78,6 +78,19 @@ describe.each(versions())('what %s released', (version) => {
   });
 });
 
+test('the next release records what plugins are written against', () => {
+  expect(surface()).toEqual(
+    expect.arrayContaining([
+      'package entry ./plugin',
+      'belfry/plugin export definePlugin',
+      'belfry/plugin export z',
+      'belfry/plugin export Context.storage',
+      'belfry/plugin export Tool.toApprove is optional',
+      'belfry/plugin/testing export channelContract',
+    ]),
+  );
+});
+
 test('a field that goes, narrows or becomes required is missed, and an addition is not', () => {
   const facts = (shape: z.ZodRawShape) => fieldsOf(z.toJSONSchema(z.object(shape), { io: 'input' }), 'body', 'input');
   const shape = { name: z.string(), mode: z.enum(['a', 'b']), tags: z.array(z.string()).optional() };

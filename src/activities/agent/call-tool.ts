@@ -2,7 +2,7 @@ import { pageLength, shortened } from '../../domain/agent/compaction';
 import { entryKey, reportOf, storedResult, type ToolEntry } from '../../domain/agent/entry';
 import { toolNamed, toolNames } from '../../domain/agent/tool-traits';
 import type { AssistantMessage, ToolCall } from '../../domain/agent/transcript';
-import { type Turn, WAITING_FOR } from '../../domain/agent/turn';
+import { isSession, type Turn, WAITING_FOR } from '../../domain/agent/turn';
 import type { WorkRef } from '../../domain/background/work';
 import { delayedSince } from '../../domain/chats/sends';
 import type { QuestionRef } from '../../domain/deliveries/question';
@@ -63,6 +63,8 @@ export function callTool(deps: Deps, input: ToolStep): Promise<ToolResult> {
     const stored = await transcripts.entry(key);
     if (stored) return done(stored.entry as ToolEntry);
     if (turn.status !== 'running') throw conflict('This turn has already ended.');
+    // In a chat the model can say so. Work that nobody watches must not pass for done.
+    if (isSession(turn)) assertHasPlugins(deps, { tools: [call.name], allow: [] });
 
     const leftMs = input.time_left_ms - progress.spentMs();
     if (leftMs <= 0) throw outOfTime(turn);

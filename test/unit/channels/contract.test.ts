@@ -7,12 +7,13 @@ import { retireQuestion, settleQuestion } from '../../../src/activities/deliveri
 import { send } from '../../../src/activities/deliveries/send';
 import { isSetUp, openAdapter } from '../../../src/channels/adapter';
 import { secretNames } from '../../../src/channels/channel';
+import { contractOf } from '../../../src/channels/contract';
 import { CHANNELS, channelOf } from '../../../src/channels/registry';
 import { loadConfig } from '../../../src/config/load-config';
 import { Chat, roomOf } from '../../../src/domain/chats/chat-address';
-import type { Incoming } from '../../../src/domain/chats/message';
-import { pendingMedia, wordsOf } from '../../../src/domain/chats/parts';
+import { pendingMedia } from '../../../src/domain/chats/parts';
 import { Target } from '../../../src/domain/deliveries/delivery';
+import { speakerOf } from '../../../src/domain/people/people';
 import { SettingsFile } from '../../../src/domain/settings/settings';
 import { readTapLink } from '../../../src/services/deliveries/tap-links';
 import { whyUnreachable } from '../../../src/services/deliveries/targets';
@@ -216,87 +217,33 @@ describe.each(HERE.map((channel) => [channel.scheme, channel] as const))('%s', (
     });
   });
 
+  describe('the suite that plugins run too', () => {
+    const subject = async () => ({
+      ...rig.fixture,
+      breakDown: rig.fixture.breakDown!,
+      arrived: rig.arrived,
+      adapter: await adapter(),
+      knows: (sender: string) => speakerOf(sender, rig.config.settings) !== undefined,
+      close() {},
+    });
+    for (const { name, run } of contractOf(channel, subject)) test(name, run);
+  });
+
   if (!isChat || channel.inApp) return;
 
-  describe('receiving', () => {
-    let heard: Incoming[];
-    let taps: string[];
-    let refusals: number;
-    let stop: () => Promise<void>;
-    const listen = async () =>
-      ({ taps, stop } = await rig.listen({
-        message: async (message) =>
-          void (refusals-- > 0 ? await Promise.reject(new Error('Down')) : heard.push(message)),
-      }));
-    beforeEach(async () => {
-      [heard, refusals] = [[], 0];
-      await listen();
-    });
-    const say: NonNullable<Rig['fixture']['say']> = (said) => rig.fixture.say!(said);
-    const download = async () => {
-      const [part] = pendingMedia((await until(() => heard[0])).parts);
-      const bytes = await (await adapter()).download!(part.remote_id!, new AbortController().signal);
-      return { ...part, content: Buffer.from(bytes).toString() };
-    };
-
-    test('a message has its chat, its sender, and the time at which it was sent', async () => {
-      const sent_at = '2020-01-02T03:04:05.000Z';
-      await say({ text: 'Hello', at: new Date(sent_at) });
-      expect(await until(() => heard[0])).toMatchObject({
-        chat: rig.fixture.target,
-        sender: { id: expect.stringMatching(`^${scheme}:.`) },
-        sent_at,
-        parts: [{ kind: 'text', text: 'Hello' }],
-      });
-    });
-
-    test('messages keep their order and have ids of their own, even if one could not be taken at first', async () => {
-      refusals = 1;
-      for (const text of ['a', 'b']) await say({ text });
-      await until(() => heard.length === 2);
-      expect(heard.map(({ parts }) => wordsOf(parts))).toEqual(['a', 'b']);
-      expect(heard[0].id).not.toBe(heard[1].id);
-    });
-
-    test('what was written while it was stopped comes afterwards, once and in order', async () => {
-      await say({ text: 'before' });
-      await until(() => heard.length === 1);
-      await stop();
-      for (const text of ['a', 'b', 'c']) await say({ text });
-      await listen();
-      await say({ text: 'after' });
-      // The last before a stop may come again under its id, if it had not been confirmed yet.
-      const words = () => [...new Map(heard.map(({ id, parts }) => [id, wordsOf(parts)])).values()];
-      await until(() => words().includes('after'));
-      expect(words()).toEqual(['before', 'a', 'b', 'c', 'after']);
-      expect(heard.slice(1).filter(({ id }) => id !== heard[0].id)).toHaveLength(4);
-    });
-
-    test('a stranger is not heard', async () => {
-      await say({ text: 'Let me in', stranger: true });
-      await say({ text: 'Hello' });
-      expect(wordsOf((await until(() => heard[0])).parts)).toBe('Hello');
-    });
-
+  describe('receiving, beyond what a plugin can do', () => {
     testIf(has('threads'), 'a thread is a chat of its own', async () => {
-      await say({ text: 'Hello', to: rig.fixture.thread });
+      const { heard } = await rig.listen();
+      await rig.fixture.say!({ text: 'Hello', to: rig.fixture.thread });
       expect((await until(() => heard[0])).chat).toBe(rig.fixture.thread);
     });
 
-    testIf(has('buttons'), "a tap brings its button's data", async () => {
-      await rig.ask();
-      await rig.fixture.tap!('Deny');
-      expect(await until(() => taps[0])).toBe('approval:deny:ap_1');
-    });
-
-    testIf(has('files'), 'a file can be downloaded', async () => {
-      await say({ file: 'A line.' });
-      expect(await download()).toMatchObject({ kind: 'file', content: 'A line.' });
-    });
-
     testIf(has('voice'), 'a voice note is audio that can be downloaded', async () => {
-      await say({ voice: 'Sounds' });
-      expect(await download()).toMatchObject({ kind: 'audio', voice: true, content: 'Sounds' });
+      const { heard } = await rig.listen();
+      await rig.fixture.say!({ voice: 'Sounds' });
+      const [part] = pendingMedia((await until(() => heard[0])).parts);
+      const bytes = await (await adapter()).download!(part.remote_id!, new AbortController().signal);
+      expect([part.kind, part.voice, Buffer.from(bytes).toString()]).toEqual(['audio', true, 'Sounds']);
     });
   });
 });

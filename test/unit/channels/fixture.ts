@@ -1,17 +1,11 @@
 // What the contract suite needs of a channel: fixtures/<scheme>.ts exports `start`, which stands in for its service.
 // One that needs a real server also exports `isMissing`.
+import type { Arrival as Seen } from '../../../src/channels/contract';
 import type { Store } from '../../../src/store/store';
 
-/** One message, as it now is for whoever reads it. */
-export interface Arrival {
-  to: string;
-  text: string;
-  /** The labels. */
-  buttons?: string[];
+interface Arrival extends Seen {
   /** For `links`: their paths. */
   links?: string[];
-  /** The names. */
-  files?: string[];
 }
 
 export interface Fixture<Service = any> {

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import type { PluginInfo } from '../../domain/plugins/plugin';
+import { api, isDown } from '../api';
+import { jsonCommand } from '../flags';
+import { type Columns, type JsonOption, printLines, showList, warn } from '../output';
+
+export function addPluginCommands(program: Command): void {
+  const plugin = program.command('plugin').description('Files and npm packages that extend Belfry');
+
+  jsonCommand(plugin, 'list', 'List them, with what each adds; also while Belfry is down', { isDefault: true }).action(
+    async (options: JsonOption) => {
+      const page = await Promise.resolve()
+        .then(() => api().plugins.list())
+        .catch(async (error: unknown) =>
+          isDown(error) ? (await import('../plugins.js')).listFromHere(error) : Promise.reject(error),
+        );
+      showList(options, page, COLUMNS, 'There are no plugins. To write one, run: belfry plugin new NAME');
+      if (!options.json) for (const { problem } of page.items) if (problem) warn(problem, 'yellow');
+    },
+  );
+
+  plugin
+    .command('new <name>')
+    .description("Write a working one into the home's plugins/, and add it to the settings")
+    .action(async (name: string) => printLines((await import('../plugins.js')).createPlugin(name)));
+}
+
+const COLUMNS: Columns<PluginInfo> = {
+  NAME: ({ name }) => name,
+  STATUS: ({ status }) => status,
+  SOURCE: ({ source }) => source,
+  ADDS: ({ tools, commands, events, routes, channel, app_url }) =>
+    [
+      ...tools.map((name) => `tool ${name}`),
+      ...commands.map((name) => `/${name}`),
+      ...(channel ? ['a channel'] : []),
+      ...events.map((type) => `on ${type}`),
+      ...routes,
+      ...(app_url ? ['a part of the app'] : []),
+    ].join(', '),
+};
