@@ -42,6 +42,9 @@ export const TUNING = {
   shutdownGraceTime: '2s',
 } satisfies Partial<WorkerOptions>;
 
+/** Longer than `shutdownGraceTime`, so that a tool call has been cancelled by then. */
+const PLUGIN_GRACE_MS = 4000;
+
 /** `isHost` is false for a worker on a machine that lacks the home's scripts and workspace. */
 export async function startWorker(core: Omit<Deps, 'redact'>, cluster: Cluster, isHost = true): Promise<RunningWorker> {
   const { config, log } = core;
@@ -100,7 +103,9 @@ export async function startWorker(core: Omit<Deps, 'redact'>, cluster: Cluster, 
     async stop(): Promise<void> {
       stopping.abort();
       for (const worker of running()) worker.shutdown();
-      await done;
+      // A send is not cancelled, so one that hangs in a plugin is cut off. It is tried again after the next start.
+      const cutOff = setTimeout(() => core.plugins?.stop(), PLUGIN_GRACE_MS);
+      await done.finally(() => clearTimeout(cutOff));
     },
   };
 }

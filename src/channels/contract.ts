@@ -7,7 +7,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Incoming } from '../domain/chats/message';
 import { pendingMedia, wordsOf } from '../domain/chats/parts';
 import { SECOND } from '../domain/time/duration';
-import type { Adapter, Inbox, Outgoing } from './adapter';
+import type { Adapter, Inbox, Outgoing, SendError } from './adapter';
 import type { Channel } from './channel';
 
 /** Only turns a hang into a readable failure. */
@@ -182,10 +182,13 @@ function sending({ abilities, limits, kind }: Channel): Rule[] {
     ],
     [
       true,
-      'a failure is thrown, is not final, and leaves no receipt',
+      'a failure is thrown, leaves no receipt, and is not final for a chat',
       async (trial) => {
         const mend = trial.subject.breakDown();
-        await assert.rejects(trial.send(), (error: { retry?: { final: boolean } }) => !error.retry?.final);
+        await assert.rejects(
+          trial.send(),
+          (error: Partial<SendError>) => kind === 'notification' || !error.retry?.final,
+        );
         assert.equal(trial.receipts.length, 0);
         await mend();
         await trial.send();

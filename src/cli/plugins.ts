@@ -19,11 +19,11 @@ export async function listFromHere(whyNotAsked: unknown): Promise<Page<PluginInf
   // The Belfry at BELFRY_URL has other plugins than this home's.
   if (config.variables.BELFRY_URL) throw whyNotAsked;
   const { plugins } = await openPlugins({ config });
-  return wholePage(await plugins.list().finally(() => plugins.stop()));
+  return wholePage((await plugins?.list().finally(() => plugins.stop())) ?? []);
 }
 
 /** Gives the lines to show. */
-export function createPlugin(name: string): string[] {
+export async function createPlugin(name: string): Promise<string[]> {
   const home = findHome();
   const file = join(home.plugins, `${name}.mjs`);
   const word = name.replaceAll('-', '_');
@@ -31,7 +31,7 @@ export function createPlugin(name: string): string[] {
     throw invalid(
       `"${excerpt(name, 40)}" is no name for a plugin. Give up to ${MAX_NAME_LENGTH} lower-case letters, digits and hyphens, such as shopping-list.`,
     );
-  if (pluginName(file) !== name || takenNames().commands.includes(word))
+  if (pluginName(file) !== name || (await takenNames()).commands.includes(word))
     throw conflict(`The name ${name} has a meaning in Belfry already. Give another.`);
   prepareHome(home);
   const { plugins } = loadConfig(home).settings;

@@ -1,5 +1,5 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { BelfryError, type ErrorCode, messageOf } from '../domain/errors';
+import { BelfryError, ERROR_STATUS, type ErrorCode, messageOf } from '../domain/errors';
 import type { CallOptions, Functions } from '../domain/plugins/calls';
 
 type Message =
@@ -85,7 +85,7 @@ export class Link {
       const value = await Reflect.apply(target, { signal: stopping.signal, lend: Object.fromEntries(borrowed) }, args);
       this.post({ kind: 'result', id, value });
     } catch (error) {
-      const code = error instanceof BelfryError ? error.code : undefined;
+      const code = error instanceof BelfryError && Object.hasOwn(ERROR_STATUS, error.code) ? error.code : undefined;
       this.post({ kind: 'error', id, code, message: messageOf(error), stack: (error as Error | undefined)?.stack });
     } finally {
       this.serving.delete(id);

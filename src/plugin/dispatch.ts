@@ -26,7 +26,7 @@ export async function dispatch(
   // The file is read anew when its thread starts again, and may have changed.
   const present = <Part>(part: Part | undefined): Part => {
     if (part) return part;
-    throw notFound(`The plugin has changed since Belfry started. Run: belfry restart`);
+    throw notFound('The plugin has changed since Belfry started. Run: belfry restart');
   };
   const { tools, commands, events, routes, channel } = plugin;
   switch (to) {

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { parseJson } from '../domain/json';
 import type { Manifest } from '../domain/plugins/plugin';
 import { now, Records } from './records';
 
@@ -13,7 +14,8 @@ export interface Trouble {
 export class PluginRecords extends Records {
   async manifests(): Promise<Map<string, Manifest>> {
     const rows = await this.db.selectFrom('plugins').select(['id', 'manifest']).execute();
-    return new Map(rows.map(({ id, manifest }) => [id, JSON.parse(manifest)]));
+    // A damaged row must not keep Belfry from starting.
+    return new Map(rows.flatMap(({ id, manifest }) => (parseJson(manifest) ? [[id, JSON.parse(manifest)]] : [])));
   }
 
   noteLoaded(id: string, manifest: Manifest): Promise<void> {

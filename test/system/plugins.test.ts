@@ -138,7 +138,7 @@ describe('plugins at work', () => {
     await belfry.say('local:tool', 'Greet');
     expect(lastRequest(belfry.model).toolResults).toEqual([
       '<data from="plugin lab">\n{"text":"Ahoy, Ada","token":"[redacted]"}\n</data>',
-      expect.stringContaining('greet has no argument "nme"'),
+      expect.stringContaining('nme: unknown key; did you mean name?'),
       expect.stringContaining('name: expected somebody'),
     ]);
   });
@@ -153,7 +153,7 @@ describe('plugins at work', () => {
     await belfry.say('local:offline', 'Hello');
     expect(offered()).toBeNull();
     await newJob('dry');
-    expect((await belfry.cli(['cron', 'run', 'dry', '--dry-run'])).code).toBe(0);
+    expect((await belfry.cli(['cron', 'run', 'dry', '--dry-run', '--execute'])).code).toBe(0);
     expect(offered()).toEqual(['"greet"']);
   });
 
@@ -267,6 +267,16 @@ describe('plugins at work', () => {
     });
   });
 
+  test('a handler that hangs does not hold up a stop, and gets the event after the next start', async () => {
+    belfry.write('stall', '');
+    await belfry.runJob('eventful');
+    await until(() => lines('events').length === 1);
+    expect(await belfry.stop()).toBe(0);
+    rmSync(inHome('stall'));
+    await belfry.start();
+    await until(() => lines('events').length === 2);
+  });
+
   test('while plugins fail to load, their messages and events wait, and arrive once they are mended', async () => {
     const { api } = belfry;
     belfry.model.answer(() => 'Worked.');
@@ -337,11 +347,7 @@ describe('plugins that cannot be loaded', () => {
   const BROKEN: [source: string, code: string | null, problem: string][] = [
     ['./plugins/throws.mjs', 'throw new Error("Boom")', 'Boom'],
     ['./plugins/waits.mjs', 'await new Promise(() => {})', 'did not answer within 10s'],
-    [
-      './plugins/spins.cjs',
-      'require("child_process"); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)',
-      '10s',
-    ],
+    ['./plugins/blocks.cjs', 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)', '10s'],
     ['./plugins/empty.mjs', '', 'export default definePlugin'],
     ['./plugins/typo.cjs', plugin('tols: {}'), 'did you mean tools?'],
     ['./plugins/needy.cjs', plugin('settings: z.object({ town: z.string() })'), 'settings: town is required'],

@@ -22,7 +22,7 @@ export function addPluginCommands(program: Command): void {
   plugin
     .command('new <name>')
     .description("Write a working one into the home's plugins/, and add it to the settings")
-    .action(async (name: string) => printLines((await import('../plugins.js')).createPlugin(name)));
+    .action(async (name: string) => printLines(await (await import('../plugins.js')).createPlugin(name)));
 }
 
 const COLUMNS: Columns<PluginInfo> = {

@@ -16,6 +16,7 @@ import { settleTies } from '../../store/ties';
 import type { Cluster } from '../../temporal/connection';
 import { startEmbedded, watchClock } from '../../temporal/embedded';
 import type { Lifetime } from './lifetime';
+import { openPlugins } from './open-plugins';
 
 type Tools = Pick<Deps, 'tools'>;
 
@@ -61,7 +62,9 @@ export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ c
   }
 
   const hostQueue = onCluster ? HOST_QUEUE : TASK_QUEUE;
-  const { plugins, tools } = await openTools({ config, store, log }, lifetime);
+  const { plugins, tools } = await openPlugins({ config, store, log });
+  lifetime.onStop(() => plugins?.stop());
+  for (const { name, manifest } of plugins?.loaded ?? []) await store.plugins.noteLoaded(name, manifest);
   const core: Core & Tools = {
     config,
     store,
@@ -85,20 +88,6 @@ export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ c
   });
   lifetime.onStop(config.watch((error) => void reportBadSettings(core, error)));
   return { cluster, core };
-}
-
-/** With no plugin, now or earlier, none of their code is loaded. */
-async function openTools(
-  around: Pick<Core, 'config' | 'store' | 'log'>,
-  lifetime: Lifetime,
-): Promise<Tools & Pick<Core, 'plugins'>> {
-  const { config, store } = around;
-  if (config.settings.plugins.length === 0 && (await store.plugins.manifests()).size === 0)
-    return { tools: (await import('../../tools/registry.js')).TOOLS };
-  const opened = await (await import('./open-plugins.js')).openPlugins(around);
-  lifetime.onStop(() => opened.plugins.stop());
-  for (const { name, manifest } of opened.plugins.loaded) await store.plugins.noteLoaded(name, manifest);
-  return opened;
 }
 
 /** Node 22 and later can keep compiled code for the next start. */

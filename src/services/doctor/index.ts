@@ -74,7 +74,8 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
   const hasStore = existsSync(home.store) || config.variables.BELFRY_DATABASE_URL;
   const opened = hasStore ? await openStore(config).catch((cause: unknown) => ({ cause })) : undefined;
   const store: Store | undefined = opened && 'cause' in opened ? undefined : opened;
-  const { tools, plugins } = await openPlugins({ config, store });
+  // A store that cannot be read is a finding of its own.
+  const { tools, plugins } = await openPlugins({ config, store }).catch(() => openPlugins({ config }));
   try {
     return await report(redactor(config), {
       Belfry,
@@ -100,7 +101,9 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
 function externalChecks(config: Config, query: DoctorQuery, gateway?: Gateway): Checks {
   return {
     Model: () => checkModels(config, query),
-    ...Object.fromEntries(CHANNELS.map((channel) => [channel.label, () => checkChannel(config, channel, gateway)])),
+    ...Object.fromEntries(
+      CHANNELS.map((channel) => [subjectOf(channel), () => checkChannel(config, channel, gateway)]),
+    ),
     Voice: () => checkVoice(config, query),
     Sandbox: () => checkSandbox(config),
     Web: () => checkWeb(config),
@@ -109,6 +112,10 @@ function externalChecks(config: Config, query: DoctorQuery, gateway?: Gateway): 
     'SOUL.md': () => checkSoul(config),
   };
 }
+
+/** A plugin chooses its channel's label, which must not take the place of another check. */
+const subjectOf = (channel: Channel): string =>
+  'open' in channel ? `${channel.label} (${channel.scheme})` : channel.label;
 
 export async function checkChannel(config: Config, channel: Channel, gateway?: Gateway): Promise<Verdict> {
   // Those that `init` only offers would make the report a list of what is not there.

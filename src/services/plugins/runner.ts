@@ -6,7 +6,7 @@ import { BelfryError, messageOf } from '../../domain/errors';
 import type { CallOptions, Entrance, PluginCall, ThreadData } from '../../domain/plugins/calls';
 import type { ListedPlugin, Manifest } from '../../domain/plugins/plugin';
 import { excerpt } from '../../domain/text';
-import { durationMs, SECOND } from '../../domain/time/duration';
+import { durationMs, MINUTE, SECOND } from '../../domain/time/duration';
 import { Link } from '../../lib/link';
 import type { Log } from '../../lib/log';
 import { assertOutOfReach, entryOf } from '../../lib/plugin-files';
@@ -21,6 +21,7 @@ const LOAD_MS = 10 * SECOND;
 /** For the calls that a person, or the next message, waits for. */
 const BRIEF_MS = 30 * SECOND;
 const PING_MS = 3 * SECOND;
+const STOPPING = 'Belfry is stopping';
 const WATCH_EVERY_MS = 30 * SECOND;
 
 export interface Surroundings {
@@ -42,6 +43,8 @@ class Ended extends Error {}
 /** Keeps one plugin running in a thread. One that has crashed or is stuck is ended, and the next call starts another. */
 export class Runner {
   private thread?: Thread;
+  private isStopped = false;
+  private last?: { message: string; atMs: number };
   private readonly redact: (text: string) => string;
   /** Of its module for the web app. */
   appFile?: string;
@@ -89,8 +92,9 @@ export class Runner {
 
   stop(): void {
     const { thread } = this;
+    this.isStopped = true;
     this.thread = undefined;
-    thread?.end('Belfry is stopping');
+    thread?.end(STOPPING);
   }
 
   /** Its failure is no refusal: what waits for the plugin can go on once the owner has mended it. */
@@ -119,11 +123,15 @@ export class Runner {
 
   private async noteTrouble(message: string, stopped: boolean, error?: unknown): Promise<void> {
     const { store, log } = this.around;
+    // A receiver that fails is started again every second.
+    if (this.last?.message === message && Date.now() - this.last.atMs < MINUTE) return;
+    this.last = { message, atMs: Date.now() };
     log?.warn({ plugin: this.listed.name, error }, message);
     await store?.plugins.noteTrouble(this.listed.name, { message, stopped }).catch(() => {});
   }
 
   private running(): Thread {
+    if (this.isStopped) throw new Ended(STOPPING);
     this.thread ??= this.start();
     return this.thread;
   }
