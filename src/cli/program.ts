@@ -18,6 +18,7 @@ import { addJobFileCommands } from './commands/job-files';
 import { addMcpCommand } from './commands/mcp';
 import { addMemoryCommands } from './commands/memory';
 import { addPeopleCommands } from './commands/people';
+import { addPluginCommands } from './commands/plugin';
 import { addClusterCommands, addServeCommands } from './commands/serve';
 import { addStatusCommands } from './commands/status';
 import { addUsageCommand } from './commands/usage';
@@ -56,6 +57,7 @@ export function createProgram(): Command {
   addBrowserCommands(program);
   addA2aCommands(program);
   addPeopleCommands(program);
+  addPluginCommands(program);
   addEvalCommand(program);
   addClusterCommands(program);
   addUpkeepCommands(program);

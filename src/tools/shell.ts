@@ -39,7 +39,7 @@ export const shell = defineTool({
   ...traits,
   description: 'Run a shell command.',
   args: Args,
-  offered: (_, config) => !hasSandbox(config),
+  offered: ({ rights }, config) => !rights.no_commands && !hasSandbox(config),
   toApprove: (args, context) => (isAllowed(args.command, context) ? undefined : asking(args, context)),
   ruleFor: ({ command }) => exactRule(command),
   run: (args, context) => run(args, OUTSIDE, context),
@@ -50,7 +50,7 @@ export const sandboxedShell = defineTool({
   ...traits,
   description: 'Run a sandboxed shell command: no network, only the working folder and workspace; /tmp lasts one call.',
   args: Args.extend({ outside: z.boolean().optional().describe('If it needs more. Takes approval') }),
-  offered: (_, config) => hasSandbox(config),
+  offered: ({ rights }, config) => !rights.no_commands && hasSandbox(config),
   toApprove(args, context) {
     if (!args.outside) return undefined;
     const caution = cautionAt(args, context);

@@ -2,7 +2,7 @@ import { pageLength, shortened } from '../../domain/agent/compaction';
 import { entryKey, reportOf, storedResult, type ToolEntry } from '../../domain/agent/entry';
 import { toolNamed, toolNames } from '../../domain/agent/tool-traits';
 import type { AssistantMessage, ToolCall } from '../../domain/agent/transcript';
-import { type Turn, WAITING_FOR } from '../../domain/agent/turn';
+import { isSession, type Turn, WAITING_FOR } from '../../domain/agent/turn';
 import type { WorkRef } from '../../domain/background/work';
 import { delayedSince } from '../../domain/chats/sends';
 import type { QuestionRef } from '../../domain/deliveries/question';
@@ -13,6 +13,7 @@ import { excerpt } from '../../domain/text';
 import { durationMs } from '../../domain/time/duration';
 import { LONGEST_TIMER_MS } from '../../lib/process/run-process';
 import { refOf } from '../../services/background/work';
+import { assertHasPlugins } from '../../services/plugins/needs';
 import { isStoreError } from '../../store/errors';
 import { TemporalUnavailable } from '../../temporal/calls';
 import { readArguments } from '../../tools/arguments';
@@ -62,6 +63,8 @@ export function callTool(deps: Deps, input: ToolStep): Promise<ToolResult> {
     const stored = await transcripts.entry(key);
     if (stored) return done(stored.entry as ToolEntry);
     if (turn.status !== 'running') throw conflict('This turn has already ended.');
+    // In a chat the model can say so. Work that nobody watches must not pass for done.
+    if (isSession(turn)) assertHasPlugins(deps, { tools: [call.name], allow: [] });
 
     const leftMs = input.time_left_ms - progress.spentMs();
     if (leftMs <= 0) throw outOfTime(turn);
@@ -160,6 +163,7 @@ function offeredTool(deps: Deps, { name }: ToolCall, { turn }: ToolContext): Too
   const tools = toolsFor(deps, turn);
   const tool = toolNamed(tools, name);
   if (tool) return tool;
+  assertHasPlugins(deps, { tools: [name], allow: [] });
   throw invalid(`There is no tool "${excerpt(name, 64)}" here. You have: ${toolNames(tools).join(', ') || 'none'}.`);
 }
 

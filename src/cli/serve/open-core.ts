@@ -1,5 +1,6 @@
 import nodeModule from 'node:module';
 import { join } from 'node:path';
+import type { Deps } from '../../activities/deps';
 import { CHANNELS } from '../../channels/registry';
 import { type Config, type Variables, whenChanged } from '../../config/config';
 import type { Home } from '../../config/home';
@@ -15,6 +16,9 @@ import { settleTies } from '../../store/ties';
 import type { Cluster } from '../../temporal/connection';
 import { startEmbedded, watchClock } from '../../temporal/embedded';
 import type { Lifetime } from './lifetime';
+import { openPlugins } from './open-plugins';
+
+type Tools = Pick<Deps, 'tools'>;
 
 /** A generated secret that is `inUse` and has dropped out of `.env` is written back, or its users would be locked out. */
 export function readHome(home: Home, inUse: Variables = {}): Config {
@@ -25,7 +29,7 @@ export function readHome(home: Home, inUse: Variables = {}): Config {
 }
 
 /** Opens the store, and connects to the cluster that TEMPORAL_ADDRESS names, or else starts the embedded server. */
-export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ core: Core; cluster: Cluster }> {
+export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ core: Core & Tools; cluster: Cluster }> {
   const { variables } = atStart;
   const config = new LiveConfig(atStart, readHome);
   keepCompiledCode(config.home);
@@ -58,13 +62,16 @@ export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ c
   }
 
   const hostQueue = onCluster ? HOST_QUEUE : TASK_QUEUE;
-  const { TOOLS: tools } = await import('../../tools/registry.js');
-  const core: Core = {
+  const { plugins, tools } = await openPlugins({ config, store, log });
+  lifetime.onStop(() => plugins?.stop());
+  for (const { name, manifest } of plugins?.loaded ?? []) await store.plugins.noteLoaded(name, manifest);
+  const core: Core & Tools = {
     config,
     store,
     temporal,
     log,
     tools,
+    plugins,
     embeddedUiUrl: embedded?.uiUrl,
     hostQueue,
     upSinceMs: Date.now(),

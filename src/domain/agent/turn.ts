@@ -31,6 +31,8 @@ export interface Rights extends Inheritance {
   attended?: boolean;
   /** Its task, or the conversation that it reviews, came from a program, or from work that had read outside text. */
   read_outside?: boolean;
+  /** A token that may only schedule is behind it, so it runs no command, and nor does what it starts. */
+  no_commands?: boolean;
   /** When its message was sent. */
   said_at?: number;
   /** It has started a command in the background. */

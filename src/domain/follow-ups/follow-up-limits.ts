@@ -54,6 +54,8 @@ export function checkPlan(plan: Omit<FollowUpPlan, 'host_queue'>, nowMs: number,
     throw invalid('repeat.every is more than two years. Shorten it.');
   if (plan.until?.url && plan.rights.switches.internet === 'off')
     throw invalid('The internet is switched off here, so no URL can be checked. The owner can send /internet on.');
+  if (plan.rights.no_commands && plan.until?.command)
+    throw invalid('Work that a program has scheduled cannot run commands.');
   if (plan.created_by === 'owner') return;
   checkText(plan, limits);
   checkRepeat(plan.repeat, limits);

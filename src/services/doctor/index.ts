@@ -18,6 +18,7 @@ import { checkMcpServers, checkSkills, checkSoul, checkWeb } from './agent';
 import { checkDisk } from './disk';
 import { checkHeartbeats, checkJobs } from './jobs';
 import { checkModels } from './models';
+import { pluginChecks } from './plugins';
 import { checkPromises } from './promises';
 import { checkSandbox } from './sandbox';
 import { checkSettings, unreadableSettings } from './settings';
@@ -44,14 +45,16 @@ export function diagnose(gateway: Gateway, query: DoctorQuery): Promise<Diagnosi
     Store: part('store', MEND_STORE),
     Disk: () => checkDisk(config, store),
     ...externalChecks(config, query, gateway),
+    ...pluginChecks(gateway.plugins),
     Promises: () => checkPromises(config, store, upSinceMs),
     Jobs: () => checkJobs(gateway),
     Heartbeats: () => checkHeartbeats(config, store),
   });
 }
 
-interface StoppedBelfry extends Pick<Gateway, 'tools'> {
+interface StoppedBelfry {
   home: Home;
+  openPlugins(around: { config: Config; store?: Store }): Promise<Pick<Gateway, 'tools' | 'plugins'>>;
   /** Why the API could not be reached. */
   error: unknown;
   /** Says which Temporal a start would use, or throws what would keep it from starting. */
@@ -60,7 +63,7 @@ interface StoppedBelfry extends Pick<Gateway, 'tools'> {
 
 /** Examines all that can be seen from the home alone. */
 export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery): Promise<Diagnosis> {
-  const { home, tools, error, checkStart } = stopped;
+  const { home, openPlugins, error, checkStart } = stopped;
   const Belfry = (): Verdict => [faultOf(error, 'Check BELFRY_HOME and BELFRY_API_TOKEN, or restart Belfry.')];
   let config: Config;
   try {
@@ -72,6 +75,8 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
   const hasStore = existsSync(home.store) || config.variables.BELFRY_DATABASE_URL;
   const opened = hasStore ? await openStore(config).catch((cause: unknown) => ({ cause })) : undefined;
   const store: Store | undefined = opened && 'cause' in opened ? undefined : opened;
+  // A store that cannot be read is a finding of its own.
+  const { tools, plugins } = await openPlugins({ config, store }).catch(() => openPlugins({ config }));
   try {
     return await report(redactor(config), {
       Belfry,
@@ -83,11 +88,13 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
       },
       Disk: () => checkDisk(config, store),
       ...externalChecks(config, query),
+      ...pluginChecks(plugins),
       Promises: () => (store ? checkPromises(config, store) : []),
-      Jobs: () => (store ? checkJobs({ config, store, tools }) : []),
+      Jobs: () => (store ? checkJobs({ config, store, tools, plugins }) : []),
       Heartbeats: () => (store ? checkHeartbeats(config, store) : []),
     });
   } finally {
+    plugins?.stop();
     await store?.close();
   }
 }
@@ -95,7 +102,9 @@ export async function diagnoseStopped(stopped: StoppedBelfry, query: DoctorQuery
 function externalChecks(config: Config, query: DoctorQuery, gateway?: Gateway): Checks {
   return {
     Model: () => checkModels(config, query),
-    ...Object.fromEntries(CHANNELS.map((channel) => [channel.label, () => checkChannel(config, channel, gateway)])),
+    ...Object.fromEntries(
+      CHANNELS.map((channel) => [subjectOf(channel), () => checkChannel(config, channel, gateway)]),
+    ),
     Voice: () => checkVoice(config, query),
     Sandbox: () => checkSandbox(config),
     Web: () => checkWeb(config),
@@ -105,6 +114,10 @@ function externalChecks(config: Config, query: DoctorQuery, gateway?: Gateway): 
     'SOUL.md': () => checkSoul(config),
   };
 }
+
+/** A plugin chooses its channel's label, which must not take the place of another check. */
+const subjectOf = (channel: Channel): string =>
+  'open' in channel ? `${channel.label} (${channel.scheme})` : channel.label;
 
 export async function checkChannel(config: Config, channel: Channel, gateway?: Gateway): Promise<Verdict> {
   // Those that `init` only offers would make the report a list of what is not there.

@@ -79,6 +79,7 @@ export async function planFollowUp(core: Core, request: NewFollowUp, actor: Acto
       allow: request.allow ?? [],
       approvals: (actor.by === 'owner' && request.approvals) || 'refuse',
       depth: (turn?.rights.depth ?? 0) + 1,
+      no_commands: runsNoCommands(actor),
       read_outside: (request.task && (await passesOnOutsideText(core, actor))) || undefined,
     },
   };
@@ -87,6 +88,9 @@ export async function planFollowUp(core: Core, request: NewFollowUp, actor: Acto
   if (plan.until) assertCheckable(configFor(core.config, person), plan.until);
   return plan;
 }
+
+const runsNoCommands = (actor: Actor): true | undefined =>
+  (actor.by === 'agent' ? actor.turn.rights.no_commands : actor.by === 'owner' && actor.relayed) || undefined;
 
 /** Unattended work could otherwise hand what a page told it to a task, which has read nothing. */
 async function passesOnOutsideText(core: Core, actor: Actor): Promise<boolean> {
@@ -171,7 +175,12 @@ export async function moveFollowUp(
   const { follow_ups: limits } = core.config.settings;
   if (text) checkText({ ...moved, text }, limits);
   if (when) checkDue(moved, clock.now, limits);
-  const marked = task && (await passesOnOutsideText(core, actor)) && { ...stored.rights, read_outside: true };
+  const marked = task &&
+    (await passesOnOutsideText(core, actor)) && {
+      ...stored.rights,
+      read_outside: true,
+      no_commands: stored.rights.no_commands ?? runsNoCommands(actor),
+    };
   await decide(core, id, async (store) => {
     await moveStored(store, id, { ...time, ...(keepsZone && { tie: 'zone' }), text });
     if (marked) await store.followUps.update(id, { rights: JSON.stringify(marked) });

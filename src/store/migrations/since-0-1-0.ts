@@ -4,6 +4,7 @@ import { type Kysely, sql } from 'kysely';
 import { a2a } from './a2a';
 import { access } from './access';
 import { createTables, type Migration } from './columns';
+import { plugins } from './plugins';
 
 async function addText({ schema }: Kysely<unknown>, table: string, ...columns: string[]): Promise<void> {
   for (const column of columns) await schema.alterTable(table).addColumn(column, 'text').execute();
@@ -164,4 +165,5 @@ export const SINCE_0_1_0: Migration[] = [
   wholeApp,
   moreChannels,
   a2a,
+  plugins,
 ];

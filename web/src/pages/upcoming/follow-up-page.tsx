@@ -9,6 +9,7 @@ import { api, newKey } from '../../data/api';
 import { useData } from '../../data/hooks';
 import { useNames, withNames } from '../../data/names';
 import { useDueReminders } from '../../data/shared';
+import { ToolViews } from '../../plugins/places';
 import { t } from '../../strings';
 import { fromServer } from '../../strings/from-server';
 import { Action, TemporalLink } from '../../ui/buttons';
@@ -192,6 +193,7 @@ function Details({ followUp }: { followUp: FollowUp }): ReactNode {
             <Markdown text={withoutRepeat(result)} />
           </Card>
         )}
+        {task && <ToolViews of={id} isOver={Boolean(followUp.finished_at)} />}
         <SubAgents agents={agents.data?.items ?? []} />
         {check_output && (
           <Card title={words.lastCheck} aside={checked_at && <Time at={checked_at} />}>
