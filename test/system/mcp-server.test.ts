@@ -169,7 +169,7 @@ test("no token runs a command, grants a right or writes to others, and a task's 
   belfry.model.answer(calling(['shell', { command: 'touch made' }]));
   const { call } = await connect({ over: 'stdio', bearer: API_TOKEN });
   const { id } = await call('schedule_follow_up', { when: 'now', task: 'Make a file' });
-  expect(await until(async () => (await call('get_follow_up', { id })).result)).toContain('needs approval');
+  expect(await until(async () => (await call('get_follow_up', { id })).result)).toContain('no tool "shell"');
   expect(JSON.parse(belfry.sql('select rights from follow_ups where id = ?', id)[0].rights).read_outside).toBe(true);
 });
 
