@@ -40,6 +40,13 @@ const DAILY = {
   precipitation_probability_max: [40],
 };
 
+const CALL = {
+  index: 0,
+  id: 'call_1',
+  type: 'function',
+  function: { name: 'weather', arguments: '{"place":"Ghent"}' },
+};
+
 /** Stands in for the weather service, and for a model that asks for the weather and repeats the result. */
 async function startStandIn() {
   const server = createServer(async (request, response) => {
@@ -49,19 +56,17 @@ async function startStandIn() {
       return answer({ results: [{ name: 'Ghent', latitude: 51, longitude: 4 }] });
     if (request.url.startsWith('/v1/forecast')) return answer({ daily: DAILY });
     if (request.url !== '/v1/chat/completions') return response.writeHead(404).end();
-    const { role, content } = JSON.parse(body).messages.at(-1);
-    const call = {
-      index: 0,
-      id: 'call_1',
-      type: 'function',
-      function: { name: 'weather', arguments: '{"place":"Ghent"}' },
-    };
-    const choice =
+    const { messages, stream } = JSON.parse(body);
+    const { role, content } = messages.at(-1);
+    const [message, finish_reason] =
       role === 'tool'
-        ? { delta: { content: `Up to ${/"high":(\d+)/.exec(content)?.[1]} degrees.` }, finish_reason: 'stop' }
-        : { delta: { tool_calls: [call] }, finish_reason: 'tool_calls' };
-    response.setHeader('content-type', 'text/event-stream');
-    response.end(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\ndata: [DONE]\n\n`);
+        ? [{ content: `Up to ${/"high":(\d+)/.exec(content)?.[1]} degrees.` }, 'stop']
+        : [{ tool_calls: [CALL] }, 'tool_calls'];
+    const reply = {
+      choices: [{ index: 0, finish_reason, [stream ? 'delta' : 'message']: { role: 'assistant', ...message } }],
+    };
+    if (!stream) return answer(reply);
+    response.setHeader('content-type', 'text/event-stream').end(`data: ${JSON.stringify(reply)}\n\ndata: [DONE]\n\n`);
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return `http://127.0.0.1:${server.address().port}`;

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import type { Server } from 'node:http';
 import { serve } from '@hono/node-server';
 import { speakerOf } from '../domain/people/people';
@@ -49,6 +49,8 @@ export async function startGateway(
   }) as Server;
   await once(server, 'listening');
   const stopping = new AbortController();
+  // Each channel listens, and plugins add channels.
+  setMaxListeners(0, stopping.signal);
   const receiving = channels.run(stopping.signal);
   const pinging = pingWhileHealthy(gateway, stopping.signal);
   return {

@@ -49,6 +49,18 @@ const order: any = {
 };
 
 describe.each(['sqlite', ...(POSTGRES_URL ? ['postgres'] : [])])('on %s', (engine) => {
+  test("a plugin's values are replaced and found by a prefix, and a new load forgets its trouble", async () => {
+    const { plugins } = await open(await newPlace(engine));
+    for (const id of ['a/🔔%1', 'a/🔔x', 'ab/🔔%1', 'a/🔔%1']) await plugins.putValue(id, JSON.stringify(id));
+    expect([await plugins.idsUnder('a/🔔%'), await plugins.value('a/🔔x')]).toEqual([['a/🔔%1'], '"a/🔔x"']);
+    const manifest = { secrets: [], tools: [], commands: [], events: ['run.failed'], routes: [] };
+    await plugins.noteLoaded('a', manifest);
+    await plugins.noteTrouble('a', { message: 'Boom', stopped: false });
+    expect(await plugins.trouble('a')).toMatchObject({ message: 'Boom' });
+    await plugins.noteLoaded('a', manifest);
+    expect([await plugins.trouble('a'), [...(await plugins.manifests())]]).toEqual([undefined, [['a', manifest]]]);
+  });
+
   test('lists page in order, and text that looks like JSON stays text', async () => {
     const { followUps } = await open(await newPlace(engine));
     for (const [id, day] of Object.entries({ late: 3, early: 1, tied: 1 }))
