@@ -150,6 +150,7 @@ export function surface(): string[] {
     ...COMMANDS.map(({ name }) => `chat command /${name}`),
     ...exported(),
     ...pluginEntry('belfry/plugin', 'src/plugin/index.ts'),
+    ...pluginEntry('belfry/plugin/app', 'src/plugin/app.ts'),
     ...pluginEntry('belfry/plugin/testing', 'src/plugin/testing.ts'),
     ...clientMethods(),
     ...Object.keys(workflows).map((name) => `workflow ${name}`),
