@@ -14,6 +14,7 @@ export interface Setup {
   temporal: string;
   /** Sections of config.yaml that differ from the defaults. */
   changes?: object;
+  variables?: Record<string, string>;
 }
 
 export interface BelfrySubject extends Subject {
@@ -23,7 +24,7 @@ export interface BelfrySubject extends Subject {
 
 /** A Belfry, not yet started, with default settings but for its addresses and the desktop, which a server lacks. */
 export async function withBelfry<T>(
-  { build, temporal, changes }: Setup,
+  { build, temporal, changes, variables }: Setup,
   home: string,
   work: (belfry: BelfrySubject) => Promise<T>,
 ): Promise<T> {
@@ -56,6 +57,7 @@ export async function withBelfry<T>(
       BELFRY_TEMPORAL_BIN: temporal,
       BELFRY_API_TOKEN: TOKEN,
       TELEGRAM_BOT_TOKEN: stage.telegram.token,
+      ...variables,
     },
   });
   const schedule =

@@ -14,7 +14,8 @@ function bar(x: number, y: number, width: number, colour: string, label: string)
   return rect + text(x + width + 6, y + 12, label);
 }
 
-function row({ name, unit, own, peer, ratio }: Score, index: number): string {
+function row({ name, unit, ...score }: Score, index: number): string {
+  const [own, peer, ratio] = [score.own.median, score.peer.median, score.ratio.median];
   const y = TOP + index * ROW;
   const widthOf = (value: number): number => Math.max(2, Math.round((BARS.width * value) / Math.max(own, peer)));
   return [

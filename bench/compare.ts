@@ -9,7 +9,7 @@ import type { Comparison } from './results';
 import { repeat } from './stats';
 import type { Subject } from './subject';
 
-export const MEASURES = ['start', 'idle', 'listing', 'chat', 'task', 'burst', 'reminder', 'recovery'];
+export const MEASURES = ['start', 'idle', 'listing', 'first_task', 'chat', 'task', 'burst', 'reminder', 'recovery'];
 
 type Take = <T>(name: string, measure: () => Promise<T>) => Promise<T | undefined>;
 
@@ -31,6 +31,7 @@ async function figuresOf(subject: Subject, take: Take): Promise<measures.Figures
     start,
     idle: await take('idle', () => measures.measureIdle(subject)),
     listing: await take('listing', () => measures.measureListing(subject)),
+    first_task: await take('first_task', () => measures.measureTasks(subject)),
     chat: await take('chat', () => measures.measureChat(subject)),
     task: await take('task', () => measures.measureTasks(subject)),
     burst: await take('burst', () => measures.measureBurst(subject)),

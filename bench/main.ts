@@ -7,24 +7,54 @@ import { messageOf } from '../src/domain/errors';
 import { durationMs } from '../src/domain/time/duration';
 import { findTemporal } from '../src/temporal/embedded/find-temporal';
 import { measureBacklog } from './backlog';
-import { type Setup, withBelfry } from './belfry';
+import { type BelfrySubject, type Setup, withBelfry } from './belfry';
+import { measureCache } from './cache';
+import { measureCluster } from './cluster';
 import { compare, MEASURES } from './compare';
 import { fill, measureGrowth, SIZES } from './growth';
+import { measureInstall } from './install';
+import { measureMonth } from './month';
 import { installPeer, isConfined, rerunConfined } from './peer-install';
 import { writeReport } from './report';
-import { conditions, readResults, saveResults } from './results';
-import { soak } from './soak';
+import { conditions, type Results, readResults, saveResults } from './results';
+import { measureScale } from './scale';
+import { type Soak, soak } from './soak';
 import { repeat } from './stats';
 import { measureVoice } from './voice';
 
 const root = join(__dirname, '..');
 const PUBLISHED = join(__dirname, 'figures.json');
 
-interface Options {
+interface Part {
+  about: string;
+  measure(setup: Setup, home: string): Promise<object>;
+}
+
+/** The default budget would stop the tasks of a long run. */
+const onBelfry =
+  (measure: (belfry: BelfrySubject, home: string) => Promise<object>): Part['measure'] =>
+  (setup, home) =>
+    withBelfry({ ...setup, changes: { budget: { daily_tokens: 1e9 } } }, home, (belfry) => measure(belfry, home));
+
+/** Each has a flag, and a place in the results, of its name. */
+const PARTS = {
+  backlog: { about: 'what goes ahead of 500 tasks', measure: onBelfry(measureBacklog) },
+  scale: { about: '1,000 tasks at once, against 100', measure: onBelfry(measureScale) },
+  voice: { about: 'the wait for a spoken answer', measure: onBelfry(measureVoice) },
+  cache: { about: "the use of llama.cpp's cache", measure: measureCache },
+  month: { about: 'the disk for a month of ordinary use', measure: onBelfry(measureMonth) },
+  install: {
+    about: 'a first start, and the installed size',
+    measure: ({ temporal }, home) => measureInstall(root, home, temporal),
+  },
+  cluster: { about: 'the cost of a task on PostgreSQL', measure: measureCluster },
+} satisfies Record<string, Part>;
+const PART_NAMES = Object.keys(PARTS) as (keyof typeof PARTS)[];
+
+interface Options extends Partial<Record<keyof typeof PARTS, boolean>> {
   peer?: boolean;
   only?: string[];
-  backlog?: boolean;
-  voice?: boolean;
+  runs: number;
   growth?: boolean;
   fill?: boolean;
   soak?: number;
@@ -33,36 +63,22 @@ interface Options {
   report?: boolean;
 }
 
+const instead = (name: string, about: string, argument = ''): Option =>
+  new Option(`--${name}${argument}`, `measure ${about} instead`).conflicts(
+    ['peer', 'only', 'growth', 'soak', ...PART_NAMES].filter((other) => other !== name),
+  );
+
 const program = new Command('npm run bench --')
   .option('--peer', 'measure OpenClaw too, with loopback as the only network')
   .addOption(new Option('--only <name...>', 'take only these measures').choices(MEASURES))
-  .addOption(
-    new Option('--backlog', 'measure what goes ahead of 500 tasks instead').conflicts([
-      'peer',
-      'only',
-      'soak',
-      'growth',
-    ]),
-  )
-  .addOption(
-    new Option('--voice', 'measure the wait for a spoken answer instead').conflicts([
-      'peer',
-      'only',
-      'soak',
-      'growth',
-      'backlog',
-    ]),
-  )
-  .addOption(new Option('--growth', 'measure homes of three sizes instead').conflicts(['peer', 'only', 'soak']))
+  .option('--runs <count>', 'take them so many times', Number, 1)
+  .addOption(instead('growth', 'homes of three sizes'))
   .addOption(new Option('--fill', 'only fill the homes of --growth, for --keep').implies({ growth: true }))
-  .addOption(
-    new Option('--soak <duration>', 'watch memory under a steady load instead')
-      .argParser(durationMs)
-      .conflicts(['peer', 'only']),
-  )
+  .addOption(instead('soak', 'memory under a steady load', ' <duration>').argParser(durationMs))
   .option('--keep <folder>', 'keep the installed peer and the filled homes here, and use them again')
   .option('--out <file>', 'the JSON file of results', join(root, '.cache', 'bench.json'))
-  .option('--report', 'measure nothing, and write the tables and the chart in docs/ from bench/figures.json');
+  .option('--report', 'measure nothing, and write the tables and the chart from bench/figures.json');
+for (const name of PART_NAMES) program.addOption(instead(name, PARTS[name].about));
 
 /** A build of its own, so that work on the source disturbs no run. */
 function build(folder: string, withApp = false): string {
@@ -89,21 +105,15 @@ async function measure(options: Options, folder: string): Promise<void> {
   const before = conditions(temporal);
   const setup: Setup = { temporal, build: build(folder, options.voice) };
   const { out, soak: soakMs } = options;
+  const part = PART_NAMES.find((name) => options[name]);
 
   if (soakMs) {
-    // The default budget would stop the tasks after half an hour.
-    const changes = { budget: { daily_tokens: 1e9 } };
-    const soaked = await withBelfry({ ...setup, changes }, join(folder, 'soak'), (belfry) => soak(belfry, soakMs));
-    saveResults(out, { soak: { ...before, ...soaked } });
-  } else if (options.backlog) {
-    const changes = { budget: { daily_tokens: 1e9 } };
-    const backlog = await withBelfry({ ...setup, changes }, join(folder, 'backlog'), measureBacklog);
-    console.log('backlog', JSON.stringify(backlog));
-    saveResults(out, { backlog: { ...before, ...backlog } });
-  } else if (options.voice) {
-    const voice = await withBelfry(setup, join(folder, 'voice'), (belfry) => measureVoice(belfry, folder));
-    console.log('voice', JSON.stringify(voice));
-    saveResults(out, { voice: { ...before, ...voice } });
+    const soaked = await onBelfry((belfry) => soak(belfry, soakMs))(setup, join(folder, 'soak'));
+    saveResults(out, { soak: { ...before, ...(soaked as Soak) } });
+  } else if (part) {
+    const figures = await PARTS[part].measure(setup, join(folder, part));
+    console.log(part, JSON.stringify(figures));
+    saveResults(out, { [part]: { ...before, ...figures } });
   } else if (options.fill) {
     for (const size of SIZES) await withBelfry(setup, join(keep, `home-${size.jobs}`), (belfry) => fill(belfry, size));
   } else if (options.growth) {
@@ -117,7 +127,14 @@ async function measure(options: Options, folder: string): Promise<void> {
     });
     saveResults(out, { growth: { ...before, sizes } });
   } else {
-    saveResults(out, { comparison: { ...before, ...(await compare(setup, folder, options.only ?? MEASURES, peer)) } });
+    const comparisons: Results['comparisons'] = [];
+    await repeat(options.runs, async (run) => {
+      comparisons.push({
+        ...before,
+        ...(await compare(setup, join(folder, `run-${run}`), options.only ?? MEASURES, peer)),
+      });
+      saveResults(out, { comparisons });
+    });
   }
 }
 

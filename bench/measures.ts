@@ -25,6 +25,8 @@ export interface Figures {
   idle?: Idle;
   listing?: Spread;
   chat?: Costed;
+  /** Before anyone has chatted, which makes the peer's tasks later. */
+  first_task?: Costed;
   task?: Costed & { request_bytes: number };
   reminder?: Costed;
   burst?: Burst;
@@ -66,7 +68,7 @@ interface Plan {
 }
 
 /** Schedules work, each piece in a chat of its own. */
-async function promise({
+export async function promise({
   count,
   leadMs,
   gapMs,
@@ -81,7 +83,7 @@ async function promise({
   return { dueMs, lateness };
 }
 
-export async function measureTasks(subject: Subject, count = 9): Promise<NonNullable<Figures['task']>> {
+export async function measureTasks(subject: Subject, count = 5): Promise<NonNullable<Figures['task']>> {
   const { stage, scheduleTask: schedule } = subject;
   const arrival = (ticket: string): Promise<number> => stage.answered(ticket);
   const { lateness } = await promise({ count, leadMs: subject.leadMs(count), gapMs: 10_000, schedule, arrival });

@@ -8,14 +8,14 @@ import { scoresOf } from './targets';
 const DOCS = join(__dirname, '..', 'docs');
 const PLACE = /(<!-- generated: (\w+) -->\n)[\s\S]*?(<!-- end -->)/g;
 
-/** Rewrites the marked places of docs/benchmarks.md, and its chart. */
+/** Rewrites the marked places of docs/benchmarks.md and the README, and the chart. */
 export function writeReport(results: Results): void {
-  if (!results.comparison?.peer)
+  if (!results.comparisons?.[0].peer)
     throw new Error('The report needs a run with the peer: npm run bench -- --peer --out bench/figures.json');
   const tables = tablesOf(results);
-  const page = join(DOCS, 'benchmarks.md');
   const fill = (_: string, open: string, name: string, close: string): string =>
     `${open}\n${tables[name] ?? 'Not measured.'}\n\n${close}`;
-  writeFileSync(page, readFileSync(page, 'utf8').replace(PLACE, fill));
-  writeFileSync(join(DOCS, 'benchmarks.svg'), chartOf(scoresOf(results.comparison)));
+  for (const page of [join(DOCS, 'benchmarks.md'), join(DOCS, '..', 'README.md')])
+    writeFileSync(page, readFileSync(page, 'utf8').replace(PLACE, fill));
+  writeFileSync(join(DOCS, 'benchmarks.svg'), chartOf(scoresOf(results.comparisons)));
 }

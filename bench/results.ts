@@ -2,9 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg, totalmem, type } from 'node:os';
 import type { Backlog } from './backlog';
+import type { Cache } from './cache';
+import type { ClusterCost } from './cluster';
 import type { Growth } from './growth';
+import type { Install } from './install';
 import type { Figures } from './measures';
+import type { Month } from './month';
 import type { Recovery } from './recovery';
+import type { Scale } from './scale';
 import type { Soak } from './soak';
 import { rounded, type Spread } from './stats';
 
@@ -23,9 +28,14 @@ export interface Comparison {
   peer?: Figures & { version: string };
 }
 
-/** Figures compare only within one part, which is one run. */
+/** Figures compare only within one run. */
 export interface Results {
-  comparison?: Conditions & Comparison;
+  comparisons?: (Conditions & Comparison)[];
+  scale?: Conditions & Scale;
+  cache?: Conditions & Cache;
+  month?: Conditions & Month;
+  install?: Conditions & Install;
+  cluster?: Conditions & ClusterCost;
   backlog?: Conditions & Backlog;
   voice?: Conditions & { first_sound: Spread };
   growth?: Conditions & { sizes: Growth[] };

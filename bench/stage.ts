@@ -26,8 +26,8 @@ export class Stage {
     return new Stage(await startModel({ alternation: false }), await startTelegram({ lastMessageId }));
   }
 
-  answerAtOnce(): void {
-    this.model.answer(({ raw }) => `Done with ${raw.match(TICKET)?.sort().at(-1) ?? 'that'}.`);
+  answerAtOnce(more = ''): void {
+    this.model.answer(({ raw }) => `Done with ${raw.match(TICKET)?.sort().at(-1) ?? 'that'}. ${more}`.trim());
   }
 
   /** When the model's answer reached Telegram. A report of a failure may quote the ticket too, and does not count. */

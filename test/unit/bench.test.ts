@@ -12,10 +12,20 @@ test('a near miss is a miss, is not rounded up to its target, and a measure that
     listing: spreadOf([100]),
     idle: { mib: 1, mib_by_process: [], cpu_percent: 0 },
   };
-  const scores = scoresOf({ belfry, peer: { version: '1', start: spreadOf([6000]), listing: spreadOf([1000]) } });
-  expect(scores.map(({ name, ratio, met }) => [name, times(ratio), met])).toEqual([
-    ['Start to ready', '5.9×', false],
-    ['CLI listing', '10.0×', true],
+  const scores = scoresOf([{ belfry, peer: { version: '1', start: spreadOf([8000]), listing: spreadOf([1500]) } }]);
+  expect(scores.map(({ name, ratio, met }) => [name, times(ratio.median), met])).toEqual([
+    ['Start to ready', '7.9×', false],
+    ['CLI listing', '15.0×', true],
+  ]);
+});
+
+test('a ratio is taken within each run, and the median run decides', () => {
+  const run = (own: number, peer: number) => ({
+    belfry: { start: spreadOf([own]) },
+    peer: { version: '1', start: spreadOf([peer]) },
+  });
+  expect(scoresOf([run(1, 20), run(2, 10), run(3, 21)])).toMatchObject([
+    { ratio: { median: 7, min: 5, max: 20 }, met: false },
   ]);
 });
 
