@@ -39,7 +39,10 @@ const link = new Link(parentPort as MessagePort, {
   ping: () => true,
 
   async load(): Promise<Manifest> {
-    const { default: exported } = await import(pathToFileURL(file).href);
+    const { default: exported } = await import(pathToFileURL(file).href).catch((error: unknown) => {
+      // Node leaves the place out of an ES module's error.
+      throw error instanceof SyntaxError ? new Error(`${error.message}. To see where: node --check ${file}`) : error;
+    });
     // CommonJS that was compiled from an ES module has its default export one level down.
     plugin = fieldsOf(exported).default ?? exported;
     const manifest = manifestOf(plugin);

@@ -18,6 +18,8 @@ declare module 'hono' {
 }
 
 const RENEW_AFTER_MS = DAY;
+/** Nobody should be advised to give those the owner's token. */
+const FOR_OTHER_AGENTS = /^\/(a2a|mcp)/;
 
 export function ownersToken({ config }: Gateway): string {
   const token = config.variables.BELFRY_API_TOKEN;
@@ -76,7 +78,9 @@ async function identify(gateway: Gateway, context: Context): Promise<Caller> {
   throw unauthorized(
     tokenIdIn(bearer)
       ? 'That token has been revoked, or is not one of this Belfry. The owner can make another with: belfry token create'
-      : "Send Authorization: Bearer with the BELFRY_API_TOKEN from the home's .env, or sign in with: belfry open",
+      : FOR_OTHER_AGENTS.test(context.req.path)
+        ? 'Send Authorization: Bearer with a token of this Belfry. The owner can make one with: belfry token create'
+        : "Send Authorization: Bearer with the BELFRY_API_TOKEN from the home's .env, or sign in with: belfry open",
   );
 }
 

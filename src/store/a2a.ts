@@ -1,6 +1,13 @@
 import type { Selectable } from 'kysely';
 import type { PushRef } from '../domain/a2a/plans';
-import { OPEN_STATES, type PushTarget, type StoredTask, type TaskMessage, type TaskState } from '../domain/a2a/task';
+import {
+  type A2aTaskQuery,
+  OPEN_STATES,
+  type PushTarget,
+  type StoredTask,
+  type TaskMessage,
+  type TaskState,
+} from '../domain/a2a/task';
 import { digest } from '../domain/ids';
 import type { Page, PageQuery } from '../domain/page';
 import { countRows, now, pageBySeq, RecordsById, readable, readCursor, storable, toPage } from './records';
@@ -56,8 +63,8 @@ export class A2aTasks extends RecordsById<'a2a_tasks', Row> {
   }
 
   /** Newest first. */
-  list(page: PageQuery): Promise<Page<Row>> {
-    return pageBySeq(this.rows, page, 'desc');
+  list({ open, ...page }: A2aTaskQuery): Promise<Page<Row>> {
+    return pageBySeq(open ? this.rows.where('state', 'in', OPEN_STATES) : this.rows, page, 'desc');
   }
 
   /** The last changed first. */

@@ -66,8 +66,9 @@ export class Background extends RecordsById<'background', StoredWork> {
     this.changed('background', id);
   }
 
-  saveRemote(id: string, remote: Remote): Promise<void> {
-    return this.updateById('background', id, { remote: JSON.stringify(remote) });
+  async saveRemote(id: string, remote: Remote): Promise<void> {
+    await this.updateById('background', id, { remote: JSON.stringify(remote) });
+    this.changed('background', id);
   }
 
   end(id: string, end: WorkEnd): Promise<void> {

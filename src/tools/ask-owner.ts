@@ -15,7 +15,7 @@ export const askOwner = defineTool({
   async ask({ question }, { core, key }) {
     const id = deriveId('question', key);
     if ((await core.store.questions.find(id))?.question.outcome) return undefined;
-    return { id, text: `${question}\n\nReply to this message, or send: /answer ${id} TEXT` };
+    return { id, text: question };
   },
   async run(_args, { core, key }) {
     const { outcome, answer } = await core.store.questions.get(deriveId('question', key));

@@ -148,6 +148,7 @@ test('cancelling stops a model call and a wait. A task that is over cannot be ca
   const sleeper = await waiting();
   const { stdout } = await belfry.cli(['a2a', 'list']);
   expect(stdout).toMatch(new RegExp(`${sleeper.id} +planner +working`));
+  expect((await belfry.cli(['agenda'])).stdout).toContain(`(task, for the agent planner, ${sleeper.id})`);
   await belfry.cli(['a2a', 'cancel', sleeper.id]);
   expect(statusOf(await caller.get(sleeper.id))).toBe("Belfry's owner cancelled it.");
   const done = await caller.send('Quick');
@@ -245,7 +246,8 @@ test("what is malformed gets A2A's own codes", async () => {
   expect(answers.map(({ error }) => error.code)).toEqual([
     -32700, -32600, -32601, -32602, -32602, -32602, -32001, -32005, -32009,
   ]);
-  expect((await fetch(`${belfry.url}/a2a`, { method: 'POST' })).status).toBe(401);
+  const stranger = await fetch(`${belfry.url}/a2a`, { method: 'POST' });
+  expect([stranger.status, await stranger.text()]).toEqual([401, expect.stringContaining('belfry token create')]);
 });
 
 test('a caller has a budget, a number of open tasks and a rate. Switched off, nothing answers', async () => {

@@ -164,3 +164,45 @@ test('the example in the docs works beside plugins that fail, each of which says
   await page.goto('/plugins/missing');
   await see('No plugin of this name has a page');
 });
+
+test("an edit to the list of plugins keeps another one's settings", async () => {
+  await restartWith([weather(), install('spare', 'export default () => ({});')]);
+  await visit();
+  await page.goto('/settings/all?open=plugins');
+  const list = page.getByRole('textbox', { name: 'Plugins' });
+  await list.fill((await list.inputValue()).split('\n')[0]);
+  await press('Save');
+  await until(async () => (await belfry.api.settings.get()).plugins.length === 1);
+  expect((await belfry.api.settings.get()).plugins).toEqual([weather()]);
+});
+
+test("doctor tells of a plugin's edit, and a restart of where its syntax error is", async () => {
+  const file = install('edited', 'export default () => ({});');
+  await restartWith([file]);
+  belfry.write('plugins/edited/index.mjs', 'export default "');
+  expect((await belfry.cli(['doctor'])).stdout).toContain('Its file has changed');
+  await restartWith([file]);
+  expect((await belfry.cli(['plugin', 'list'])).stderr).toContain(`node --check ${file}`);
+});
+
+test("Upcoming shows another agent's task and cancels it, and a chat shows the agent that it waits for", async () => {
+  await restartWith([]);
+  const agents = { self: { url: belfry.url, token_env: 'BELFRY_API_TOKEN' } };
+  await belfry.applied(() => belfry.configure({ a2a: { enabled: true, agents } }));
+  belfry.model.answer(({ lastUser, toolResults }) => {
+    if (toolResults.length > 0 || lastUser.includes('System note')) return 'Noted.';
+    return lastUser.endsWith('Ask')
+      ? call('ask_agent', { agent: 'self', message: 'Watch the build' })
+      : call('wait', { when: 'in 1 day' });
+  });
+  await visit();
+  await belfry.say('local:main', 'Ask');
+  await see('Watch the build', card('For other agents'));
+  await page.screenshot({ path: '/tmp/w/p0.png' });
+  await page.goto('/chat');
+  await see('Waiting for the agent self');
+  await page.screenshot({ path: '/tmp/w/p1.png' });
+  await page.goto('/');
+  await press('Cancel this task');
+  await belfry.message('local:main', ({ text }) => text.includes('It was cancelled there.'));
+});

@@ -61,7 +61,8 @@ module.exports = definePlugin({
             await rename(path, `${path}.bad`);
             continue;
           }
-          await (spooled.data ? inbox.tap(spooled) : inbox.message({ id, ...spooled }));
+          // Belfry drops an id that it has had, and a file's name may be used again.
+          await (spooled.data ? inbox.tap(spooled) : inbox.message({ id: `${id} ${spooled.sent_at}`, ...spooled }));
           // Only now that Belfry has it.
           await rm(path);
         }

@@ -41,12 +41,12 @@ async function look(deps: Deps, work: StoredWork, ageMs: number, signal: AbortSi
   let waitsFor: string;
   try {
     const agent = await connect(deps.config, work.agent ?? '', signal);
-    const { sent, task } = work.remote ?? {};
+    const { sent, task, trouble } = work.remote ?? {};
     const reply = await (sent === 'yes' && task ? agent.get(task) : sendOnce(deps, work, agent, signal));
     const { state, context } = reply;
     const asks = state === 'input_required';
     const isOver = asks || state === 'completed' || state in FAILURES;
-    if (sent !== 'yes' || isOver)
+    if (sent !== 'yes' || isOver || trouble)
       await untilStored(signal, () =>
         deps.store.background.saveRemote(work.id, { task: reply.task, context, sent: 'yes', asks }),
       );
@@ -58,13 +58,21 @@ async function look(deps: Deps, work: StoredWork, ageMs: number, signal: AbortSi
     if (!(error instanceof BelfryError)) throw error;
     const isUnreached = !work.remote?.sent && Math.min(ageMs, Date.now() - deps.upSinceMs) > UNREACHED_MS;
     if (isRefusal(error as unknown) || isUnreached) return { status: 'failed', error: error.message };
-    waitsFor = error.message;
+    waitsFor = deps.redact(error.message);
+    await noteTrouble(deps, work.id, waitsFor);
   }
   if (ageMs < work.time_ms) return waitsFor;
   return withdraw(deps, work, signal, {
     status: 'failed',
     error: `There was no answer in time (a2a.timeout). ${waitsFor}`,
   });
+}
+
+async function noteTrouble({ store, log }: Deps, id: string, trouble: string): Promise<void> {
+  const { remote } = await store.background.get(id);
+  if (remote?.trouble === trouble) return;
+  log.warn({ call: id, trouble }, 'Another agent could not be reached, and is tried again');
+  await store.background.saveRemote(id, { ...remote, trouble });
 }
 
 const findAt = (agent: RemoteAgent, { id, started_at, remote }: StoredWork): ReturnType<RemoteAgent['find']> =>

@@ -3,7 +3,13 @@ import { channelOf } from '../../channels/registry';
 import { can } from '../../domain/chats/chat-address';
 import { chatOf, type DeliveryRef } from '../../domain/deliveries/delivery';
 import { NOTICE_HOLD_MS, type Notice } from '../../domain/deliveries/notice';
-import { describeOutcome, type Outcome, type Question, type QuestionRef } from '../../domain/deliveries/question';
+import {
+  describeOutcome,
+  type Outcome,
+  type Question,
+  type QuestionRef,
+  withHowToAnswer,
+} from '../../domain/deliveries/question';
 import { afterQuietHours } from '../../domain/deliveries/quiet-hours';
 import { deriveId } from '../../domain/ids';
 import { excerpt, tail } from '../../domain/text';
@@ -35,7 +41,8 @@ export async function addQuestion(
   core: Core,
   { source, timeoutMs, canWait, ...question }: QuestionDraft,
 ): Promise<QuestionRef> {
-  const { id, chat: target, text } = question;
+  const { id, kind, chat: target } = question;
+  const text = kind === 'question' ? withHowToAnswer(id, question.text) : question.text;
   const workflow_id = Context.current().info.workflowExecution?.workflowId ?? '';
   const content = { kind: 'prompt', text, plain: true, prompt: id, can_wait: canWait } as const;
   const delivery = { id, source, target, content };

@@ -14,7 +14,12 @@ export function addPluginCommands(program: Command): void {
         .catch(async (error: unknown) =>
           isDown(error) ? (await import('../plugins.js')).listFromHere(error) : Promise.reject(error),
         );
-      showList(options, page, COLUMNS, 'There are no plugins. To write one, run: belfry plugin new NAME');
+      showList(
+        options,
+        page,
+        COLUMNS,
+        'No plugin is loaded. Write one with `belfry plugin new NAME`, and run `belfry restart`.',
+      );
       if (!options.json) for (const { problem } of page.items) if (problem) warn(problem, 'yellow');
     },
   );

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { findHome } from '../../config/home';
 import { api } from '../api';
-import { print, printLines } from '../output';
+import { print, printLines, warn } from '../output';
 
 function readPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535) return Number(text);
@@ -12,6 +12,12 @@ async function control(verb: 'stop' | 'restart'): Promise<void> {
   const home = findHome();
   const service = await (await import('../service/install.js')).serviceHere(home);
   printLines(await (await import('../serve/control.js'))[verb](home, service));
+  if (verb === 'stop') return;
+  // Whoever writes a plugin restarts after each edit.
+  const plugins = await Promise.resolve()
+    .then(() => api().plugins.list())
+    .catch(() => undefined);
+  for (const { status, problem } of plugins?.items ?? []) if (status === 'failed') warn(problem ?? '', 'yellow');
 }
 
 export function addServeCommands(program: Command): void {

@@ -77,6 +77,6 @@ export function banner(config: Config, url: string, uiUrl: string | null): strin
     `  ${belfry} remind "in 10 seconds" "It works"`,
     `  ${belfry} open     (the web app, signed in)`,
     `  ${belfry} chat`,
-    ...(settings.model ? [] : [`  ${belfry} init     (adds a model and Telegram)`]),
+    ...(settings.model ? [] : [`  ${belfry} init     (adds a model and a chat app)`]),
   ].join('\n');
 }

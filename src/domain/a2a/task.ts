@@ -79,5 +79,5 @@ export const A2aTask = z.object({
 });
 export type A2aTask = z.infer<typeof A2aTask>;
 
-export const A2aTaskQuery = PageQuery;
+export const A2aTaskQuery = PageQuery.extend({ open: z.literal('true').optional().describe('Only the unfinished') });
 export type A2aTaskQuery = z.infer<typeof A2aTaskQuery>;

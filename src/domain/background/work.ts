@@ -90,6 +90,8 @@ export interface Remote {
   sent?: 'yes' | 'maybe';
   /** The other agent needs to know more. */
   asks?: boolean;
+  /** Why the last try did not get through. */
+  trouble?: string;
 }
 
 /** Its transcript has the result of the call that stopped it, which is all that needs telling. */

@@ -43,6 +43,9 @@ export const ChatInfo = ChatSettings.extend({
   person: z.string().nullable().describe('Of a private chat in a channel: the name of whom it is with'),
   busy: z.boolean().describe('Whether a turn is running'),
   sub_agents: z.int().describe('How many work for its own turns, which does not keep it busy'),
+  agent_calls: z
+    .array(z.object({ id: z.string(), agent: z.string(), trouble: z.string().nullable() }))
+    .describe('The other agents that its turns wait for, and why one cannot be reached'),
   unread: z.int(),
 });
 export type ChatInfo = z.infer<typeof ChatInfo>;

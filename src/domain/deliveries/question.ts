@@ -176,3 +176,7 @@ export function readButton(data: string): { kind: QuestionKind; choice: Choice; 
   const choice = offered.find((each) => each.choice === word)?.choice;
   return kind && choice && id && extra.length === 0 ? { kind, choice, id } : undefined;
 }
+
+/** A question as a chat shows it. The app has a field for the answer. */
+export const withHowToAnswer = (id: string, text: string): string =>
+  `${text}\n\nReply to this message, or send: /answer ${id} TEXT`;

@@ -85,9 +85,13 @@ export const statusCommand: Command = {
     const due = next ? `Next: ${describeFollowUp(next)}` : 'No follow-ups are waiting.';
     const background = await backgroundLines(gateway, chat, actor);
     if (actor.by === 'member') return [time, await budgetLine(gateway, actor.person), ...background, due].join('\n');
+    const calls = info.agent_calls.map(({ agent, trouble }) =>
+      [`The agent ${agent} has yet to answer.`, trouble, 'To withdraw the request: /stop'].filter(Boolean).join(' '),
+    );
     const [heartbeat, goal] = await Promise.all([findHeartbeat(gateway, chat), findGoal(gateway, chat)]);
     return [
-      `${chat} is ${info.busy ? 'working on a turn' : info.sub_agents > 0 ? 'waiting for its sub-agents' : 'idle'}.`,
+      `${chat} is ${info.busy ? 'working on a turn' : info.sub_agents > 0 ? 'waiting for its sub-agents' : calls.length > 0 ? 'waiting' : 'idle'}.`,
+      ...calls,
       time,
       `Model: ${modelsFor(settings, info)[0]?.name ?? 'none yet; run belfry init'}`,
       `Internet ${info.internet}, memory ${info.memory}`,

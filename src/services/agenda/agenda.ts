@@ -1,3 +1,4 @@
+import { memberFor } from '../../domain/a2a/task';
 import type { Agenda, AgendaItem, AgendaQuery } from '../../domain/agenda/agenda';
 import { type Actor, personOf } from '../../domain/agent/turn';
 import { invalid } from '../../domain/errors';
@@ -7,6 +8,7 @@ import { comingSlots } from '../../domain/jobs/coming-slots';
 import type { StoredJob } from '../../domain/jobs/job';
 import { describeTiming } from '../../domain/jobs/job-text';
 import { resolveTarget } from '../../domain/people/people';
+import { excerpt } from '../../domain/text';
 import { DAY } from '../../domain/time/duration';
 import { readStretch } from '../../domain/time/phrase';
 import type { StoredFollowUp } from '../../store/follow-ups/follow-ups';
@@ -101,7 +103,24 @@ async function promisesOf({ store, config: { settings } }: Core): Promise<Promis
       const at = wait_until ?? iso(Date.now());
       return { ...inChat, id, kind: 'goal', text: objective, at, to: [chat], recurs: null, note: state };
     });
-  return [...followUps, ...jobs, ...beats, ...goals];
+  const { items: handedOver } = await store.a2aTasks.list({ open: 'true', limit: MAX_SLOTS_OF_A_JOB });
+  const forAgents = handedOver.map(({ id, caller, caller_name, history, due_at }): Promised => {
+    const what = {
+      id,
+      kind: 'task' as const,
+      text: excerpt(history[0]?.text ?? '', 200),
+      at: due_at ?? iso(Date.now()),
+    };
+    return {
+      ...what,
+      to: [],
+      person: null,
+      member: memberFor(caller),
+      recurs: null,
+      note: `for the agent ${caller_name}`,
+    };
+  });
+  return [...followUps, ...jobs, ...beats, ...goals, ...forAgents];
 }
 
 function noteOn({ status, until, sends }: StoredFollowUp): string | null {

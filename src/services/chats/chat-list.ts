@@ -20,9 +20,13 @@ export async function getChat(core: Core, chat: Chat): Promise<ChatInfo> {
   const { settings, name } = await store.chats.get(chat);
   const [running, unread] = await Promise.all([store.turns.runningInChats(chat), store.messages.countUnread(chat)]);
   const waiting = (await store.turns.setAside()).filter((turn) => turn.chat === chat).map(({ id }) => id);
-  const agents = waiting.length > 0 ? await store.background.running('sub_agent') : [];
-  const sub_agents = agents.filter(({ root }) => waiting.includes(root)).length;
-  return { chat, name, person: await personOf(core, chat), ...settings, busy: running.length > 0, sub_agents, unread };
+  const all = waiting.length > 0 ? await store.background.running('sub_agent', 'agent_call') : [];
+  const work = all.filter(({ root }) => waiting.includes(root));
+  const agent_calls = work
+    .filter(({ kind }) => kind === 'agent_call')
+    .map(({ id, agent, remote }) => ({ id, agent: agent ?? '', trouble: remote?.trouble ?? null }));
+  const activity = { busy: running.length > 0, sub_agents: work.length - agent_calls.length, agent_calls };
+  return { chat, name, person: await personOf(core, chat), ...settings, ...activity, unread };
 }
 
 async function personOf({ store, config }: Core, chat: Chat): Promise<string | null> {

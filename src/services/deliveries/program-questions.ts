@@ -1,6 +1,6 @@
 // Questions that a program outside Belfry asks the owner. No turn waits for one, so its own delivery does.
 import { randomUUID } from 'node:crypto';
-import type { Question } from '../../domain/deliveries/question';
+import { type Question, withHowToAnswer } from '../../domain/deliveries/question';
 import { conflict, notFound } from '../../domain/errors';
 import { checkId, deriveId } from '../../domain/ids';
 import { ownersChat } from '../../domain/people/people';
@@ -37,8 +37,7 @@ export async function askOwner(core: Core, asker: Asker, words: string): Promise
     if ((await store.deliveries.from([source])).filter((sent) => open.has(sent.id)).length >= MAX_OPEN)
       throw conflict(`${MAX_OPEN} of your questions wait for an answer, which is the limit. Wait for one of them.`);
     await store.questions.add({ id, kind: 'question', chat, text, workflow_id: workflowId.delivery(id), expires_at });
-    const shown = `${text}\n\nReply to this message, or send: /answer ${id} TEXT`;
-    const content = { kind: 'prompt', text: shown, plain: true, prompt: id } as const;
+    const content = { kind: 'prompt', text: withHowToAnswer(id, text), plain: true, prompt: id } as const;
     await store.deliveries.add({ id, source, target: chat, content });
   });
   await startOnce(core, await questionStart(core, id));

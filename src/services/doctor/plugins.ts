@@ -16,7 +16,8 @@ export function pluginChecks(plugins?: Plugins): Record<string, () => Verdict | 
   ]);
 }
 
-async function checkLoaded(plugins: Plugins, { name, call }: LoadedPlugin): Promise<Verdict> {
+async function checkLoaded(plugins: Plugins, { name, call, isEdited }: LoadedPlugin): Promise<Verdict> {
+  if (isEdited()) return [warning('Its file has changed since Belfry started.', 'Run: belfry restart')];
   const trouble = await plugins.troubleOf(name);
   try {
     // Also shows whether its thread answers, and has its secrets.

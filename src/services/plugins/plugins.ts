@@ -26,6 +26,7 @@ export interface LoadedPlugin extends ListedPlugin {
   manifest: Manifest;
   call: CallPlugin;
   appFile?: string;
+  isEdited(): boolean;
   stop(): void;
 }
 
@@ -66,12 +67,19 @@ export class Plugins {
         if (outcome.status === 'rejected') throw outcome.reason;
         const { appFile } = runner;
         const call: CallPlugin = (what, options) => runner.call(what, options);
-        const ready = { ...plugin, manifest: outcome.value, call, appFile, stop: () => runner.stop() };
+        const ready = {
+          ...plugin,
+          manifest: outcome.value,
+          call,
+          appFile,
+          isEdited: () => runner.isEdited(),
+          stop: () => runner.stop(),
+        };
         assertFits(ready, loaded, taken);
         loaded.push(ready);
       } catch (error) {
         runner.stop();
-        const cause = excerpt(redactor(config)(messageOf(error)), 1000).replace(/(?<![.})])$/, '.');
+        const cause = excerpt(redactor(config)(messageOf(error)), 1000).replace(/(?<![.?})])$/, '.');
         const { message, fix } = faultOf(cause, 'Mend or remove it, and run: belfry restart');
         log?.error({ plugin: name, error }, 'A plugin could not be loaded');
         const problem = `The plugin ${name} could not be loaded: ${message} ${fix.replace(/(?<=: .*)\.$/, '')}`;

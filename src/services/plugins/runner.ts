@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Config } from '../../config/config';
@@ -37,12 +38,15 @@ interface Thread {
   end(reason: string): void;
 }
 
+const versionOf = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+
 class Overdue extends Error {}
 class Ended extends Error {}
 
 /** Keeps one plugin running in a thread. One that has crashed or is stuck is ended, and the next call starts another. */
 export class Runner {
   private thread?: Thread;
+  private loadedFile?: { path: string; version?: number };
   private isStopped = false;
   private last?: { message: string; atMs: number };
   private readonly redact: (text: string) => string;
@@ -59,8 +63,10 @@ export class Runner {
   async load(): Promise<Manifest> {
     const { config } = this.around;
     const manifest = await this.running().loaded;
+    const path = entryOf(config, this.listed.source);
+    this.loadedFile = { path, version: versionOf(path) };
     if (manifest.app) {
-      this.appFile = resolve(dirname(entryOf(config, this.listed.source)), manifest.app);
+      this.appFile = resolve(dirname(path), manifest.app);
       assertOutOfReach(config, this.appFile);
     }
     return manifest;
@@ -88,6 +94,11 @@ export class Runner {
         isUnknown ? `${message}\nThe call may or may not have taken effect.` : message,
       );
     }
+  }
+
+  /** Whether its file has been saved since Belfry loaded it. */
+  isEdited(): boolean {
+    return this.loadedFile !== undefined && versionOf(this.loadedFile.path) !== this.loadedFile.version;
   }
 
   stop(): void {

@@ -467,6 +467,12 @@ export default {
     atWork: (count): string =>
       `${count === 1 ? 'Ein Unteragent arbeitet' : `${count} Unteragenten arbeiten`}. Du kannst weiter schreiben.`,
   },
+  agents: {
+    waitingFor: (agent): string => `Wartet auf den Agenten ${agent}. Du kannst weiter schreiben.`,
+    tasks: 'Für andere Agenten',
+    needsCaller: 'wartet auf dessen Antwort',
+    cancel: 'Diese Aufgabe absagen',
+  },
   run: {
     title: 'Lauf',
     of: (time): string => `Lauf vom ${time}`,
@@ -807,6 +813,7 @@ export default {
       tools: 'Werkzeuge',
       search: 'Websuche',
       mcp_servers: 'MCP-Server',
+      a2a: 'Andere Agenten (A2A)',
       mcpServers: 'Eingefügte MCP-Server',
       approvals: 'Freigaben',
       quiet_hours: 'Ruhezeiten',

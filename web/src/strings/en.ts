@@ -425,6 +425,12 @@ export default {
     atWork: (count: number): string =>
       `${count === 1 ? 'A sub-agent is' : `${count} sub-agents are`} at work. You can chat meanwhile.`,
   },
+  agents: {
+    waitingFor: (agent: string): string => `Waiting for the agent ${agent}. You can chat meanwhile.`,
+    tasks: 'For other agents',
+    needsCaller: 'waits for its answer',
+    cancel: 'Cancel this task',
+  },
   run: {
     title: 'Run',
     of: (time: string): string => `Run of ${time}`,
@@ -764,6 +770,7 @@ export default {
       tools: 'Tools',
       search: 'Web search',
       mcp_servers: 'MCP servers',
+      a2a: 'Other agents (A2A)',
       mcpServers: 'Pasted MCP servers',
       approvals: 'Approvals',
       quiet_hours: 'Quiet hours',

@@ -8,6 +8,7 @@ import { useOpenPrompts } from '../../data/shared';
 import { useValue, value } from '../../data/value';
 import { ToolViews } from '../../plugins/places';
 import { lookUp, t } from '../../strings';
+import { fromServer } from '../../strings/from-server';
 import { Action, Button } from '../../ui/buttons';
 import { Markdown } from '../../ui/markdown';
 import { Empty, Loaded } from '../../ui/states';
@@ -20,7 +21,7 @@ const words = t.chat;
 const isVisible = value(!document.hidden);
 document.addEventListener('visibilitychange', () => isVisible.set(!document.hidden));
 
-export function Conversation({ info: { chat, busy, sub_agents } }: { info: ChatInfo }): ReactNode {
+export function Conversation({ info: { chat, busy, sub_agents, agent_calls } }: { info: ChatInfo }): ReactNode {
   const history = useInfiniteQuery({
     queryKey: ['messages', chat],
     meta: { follows: ['message', 'prompt'] },
@@ -55,9 +56,15 @@ export function Conversation({ info: { chat, busy, sub_agents } }: { info: ChatI
               {t.subAgents.atWork(sub_agents)}
             </p>
           )}
+          {agent_calls.map(({ id, agent, trouble }) => (
+            <p key={id} className="activity">
+              <LoaderCircle className="spin" />
+              {t.agents.waitingFor(agent)} {trouble && fromServer(trouble)}
+            </p>
+          ))}
         </div>
       </div>
-      <Composer chat={chat} isBusy={isBusy || sub_agents > 0} isAsking={isAsking} />
+      <Composer chat={chat} isBusy={isBusy || sub_agents + agent_calls.length > 0} isAsking={isAsking} />
     </section>
   );
 }

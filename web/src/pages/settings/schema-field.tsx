@@ -1,5 +1,6 @@
 // Any setting as a field, from its JSON Schema, so that a new setting needs no work here.
 
+import { isFields, parseJson } from '@belfry/domain/json';
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useParam } from '../../data/hooks';
@@ -200,12 +201,17 @@ function Plain({ path, label, schema, value, onChange }: Props): ReactNode {
   if (schema.type === 'boolean')
     return <Toggle {...field} value={Boolean(value ?? schema.default)} onChange={onChange} />;
   if (schema.items) {
-    const read = (line: string): unknown =>
-      isNumeric(schema.items ?? {}) && /^-?\d+$/.test(line) ? Number(line) : line;
+    const { items } = schema;
+    // A list that mixes texts and maps, as that of plugins does, has each map as a line of JSON.
+    const show = (item: unknown): string => (isFields(item) ? JSON.stringify(item) : String(item));
+    function read(line: string): unknown {
+      if (items.anyOf && line.startsWith('{')) return parseJson(line) ?? { line };
+      return isNumeric(items) && /^-?\d+$/.test(line) ? Number(line) : line;
+    }
     return (
       <Lines
         {...field}
-        value={((value ?? []) as unknown[]).map(String)}
+        value={((value ?? []) as unknown[]).map(show)}
         onChange={(lines) => onChange(lines.map(read))}
       />
     );

@@ -107,6 +107,7 @@ function Connections(): ReactNode {
     <>
       <SettingCard name="voice" />
       <SettingCard name="mcp_servers" open />
+      <SettingCard name="a2a" />
       {Object.keys(mcpServers).length > 0 && <SettingCard name="mcpServers" open />}
       <SettingCard name="hooks" open>
         {hooks.map(({ name, path, job, has_secret }) => (

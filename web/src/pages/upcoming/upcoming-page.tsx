@@ -12,6 +12,7 @@ import { followUpPath } from '../../ui/paths';
 import { PromptChoices } from '../../ui/prompt-choices';
 import { Time } from '../../ui/time';
 import { FirstVisit, ZoneOffer } from '../settings/setup';
+import { AgentTasks } from './agent-tasks';
 import { Attention } from './attention';
 import { CalendarCard } from './calendar';
 import { NewFollowUpCard } from './new-follow-up';
@@ -43,6 +44,7 @@ export function UpcomingPage(): ReactNode {
         <Timeline />
         <div className="stack" ref={form}>
           <NewFollowUpCard />
+          <AgentTasks />
           <PluginCards />
           <Recent />
           <CalendarCard />

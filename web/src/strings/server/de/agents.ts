@@ -12,6 +12,8 @@ export default {
   'Its address, or that of its agent card': 'Seine Adresse oder die seiner Agentenkarte',
   'The variable that holds its bearer token': 'Die Variable mit seinem Bearer-Token',
   'Tells the model what it is good for': 'Sagt dem Modell, wofür er gut ist',
+  'Send Authorization: Bearer with a token of this Belfry. The owner can make one with: belfry token create':
+    'Sende Authorization: Bearer mit einem Token dieses Belfry. Ein neues gibt es mit: belfry token create',
   'Other agents': 'Andere Agenten',
   'The answer to call {0}': 'Die Antwort auf den Aufruf {0:word}',
   'There is no agent "{0}". Those in a2a.agents are: {1}.': 'Es gibt keinen Agenten „{0}“. In a2a.agents stehen: {1}.',

@@ -1,5 +1,6 @@
 // Translated by a model.
 export default {
+  'Its file has changed since Belfry started.': 'Seine Datei hat sich seit dem Start von Belfry geändert.',
   'Files or npm packages that extend Belfry. They run with your rights':
     'Dateien oder npm-Pakete, die Belfry erweitern. Sie laufen mit deinen Rechten',
   'A path that starts with ./, / or ~/, or the name of an npm package':
