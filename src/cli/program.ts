@@ -23,6 +23,7 @@ import { addClusterCommands, addServeCommands } from './commands/serve';
 import { addStatusCommands } from './commands/status';
 import { addUsageCommand } from './commands/usage';
 import { addWhenCommand } from './commands/when';
+import { groupCommands } from './help';
 
 /**
  * Every command file is loaded at each start, so it imports only types, `api`, `output` and the like. Whatever loads
@@ -61,5 +62,5 @@ export function createProgram(): Command {
   addEvalCommand(program);
   addClusterCommands(program);
   addUpkeepCommands(program);
-  return program;
+  return groupCommands(program);
 }
