@@ -15,3 +15,10 @@ test("the README's table of the manual has the same groups", () => {
   const manual = readFileSync(join(__dirname, '../../../README.md'), 'utf8').split('## Manual')[1];
   expect([...manual.matchAll(/^\| \*\*(.+?)\*\* \|/gm)].map(([, heading]) => heading)).toEqual(headings);
 });
+
+test('a command is found without loading the others, but for those that complete them', () => {
+  const namesIn = (wanted?: string) => createProgram(wanted).commands.map((command) => command.name());
+  const all = namesIn();
+  expect(all.filter((name) => !namesIn(name).includes(name))).toEqual([]);
+  expect(all.filter((name) => namesIn(name).length === all.length)).toEqual(['completion', 'complete']);
+});
