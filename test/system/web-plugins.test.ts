@@ -176,7 +176,7 @@ test("an edit to the list of plugins keeps another one's settings", async () => 
   expect((await belfry.api.settings.get()).plugins).toEqual([weather()]);
 });
 
-test("doctor tells of a plugin's edit, and a restart of where its syntax error is", async () => {
+test("doctor tells of a plugin's edit, and the list of how to find its syntax error", async () => {
   const file = install('edited', 'export default () => ({});');
   await restartWith([file]);
   belfry.write('plugins/edited/index.mjs', 'export default "');
@@ -190,7 +190,7 @@ test("Upcoming shows another agent's task and cancels it, and a chat shows the a
   const agents = { self: { url: belfry.url, token_env: 'BELFRY_API_TOKEN' } };
   await belfry.applied(() => belfry.configure({ a2a: { enabled: true, agents } }));
   belfry.model.answer(({ lastUser, toolResults }) => {
-    if (toolResults.length > 0 || lastUser.includes('System note')) return 'Noted.';
+    if (toolResults.length > 0 || lastUser.includes('work that you started')) return 'Noted.';
     return lastUser.endsWith('Ask')
       ? call('ask_agent', { agent: 'self', message: 'Watch the build' })
       : call('wait', { when: 'in 1 day' });
@@ -198,10 +198,8 @@ test("Upcoming shows another agent's task and cancels it, and a chat shows the a
   await visit();
   await belfry.say('local:main', 'Ask');
   await see('Watch the build', card('For other agents'));
-  await page.screenshot({ path: '/tmp/w/p0.png' });
   await page.goto('/chat');
   await see('Waiting for the agent self');
-  await page.screenshot({ path: '/tmp/w/p1.png' });
   await page.goto('/');
   await press('Cancel this task');
   await belfry.message('local:main', ({ text }) => text.includes('It was cancelled there.'));
