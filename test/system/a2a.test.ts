@@ -220,7 +220,7 @@ test('a push notification is tried again through an outage and a crash, and goes
     // A name is judged by the address that it has at each try.
     await create({ url: `http://localhost:${receiverPort}/` });
     await caller.cancel(taskId);
-    await until(() => belfry.log().includes('localhost is a private address'));
+    await until(() => /localhost is a private address.*a2a\.push_hosts/.test(belfry.log()));
     expect(heard).toHaveLength(2);
   } finally {
     receiver.close();

@@ -14,14 +14,16 @@ const TIMEOUT_MS = 15_000;
 const FITS_A_HEADER = /^[\x20-\x7e]{0,4000}$/;
 const GONE = 410;
 
+const refusalOf = ({ hostname, host }: URL): BelfryError =>
+  invalid(`${hostname} is a private address. The owner can add "${host}" to a2a.push_hosts.`);
+
 export function assertPushable({ settings }: Config, { id, url, token = '', authentication }: PushTarget): void {
   const address = url.length <= 2000 && URL.canParse(url) ? new URL(url) : undefined;
   if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password)
     throw invalid('url: expected an address that starts with http:// or https://, with no user name or password.');
   if (![id, token, ...Object.values(authentication ?? {})].every((value) => FITS_A_HEADER.test(value)))
     throw invalid('id, token and authentication: expected up to 4,000 characters of printable ASCII.');
-  if (isForbiddenLiteral(settings.a2a.push_hosts, address))
-    throw invalid(`${address.hostname} is a private address. The owner can add "${address.host}" to a2a.push_hosts.`);
+  if (isForbiddenLiteral(settings.a2a.push_hosts, address)) throw refusalOf(address);
 }
 
 /** Belongs in a transaction that locks the task. */
@@ -52,7 +54,7 @@ export async function push(config: Config, target: PushTarget, task: StoredTask,
     signal: abortAfter(signal, TIMEOUT_MS),
   })
     .catch((error: Error) => {
-      throw error.cause instanceof BelfryError ? error.cause : new BelfryError('unavailable', networkCause(error));
+      throw error.cause instanceof BelfryError ? refusalOf(url) : new BelfryError('unavailable', networkCause(error));
     })
     .finally(() => dispatcher.destroy());
   if (!ok) throw new BelfryError(status === GONE ? 'not_found' : 'unavailable', `${url.host} answered HTTP ${status}.`);
