@@ -15,6 +15,8 @@ export interface Recovery {
 }
 
 export async function measureRecovery(belfry: BelfrySubject): Promise<Recovery> {
+  // A review that hangs would take one of the model's four permits, and hold the crash up until its call times out.
+  await belfry.api.settings.change({ memory: { review_every: 0 } });
   const rounds = await repeat(3, () => crashOnce(belfry));
   return { overdue: spreadOf(rounds.map(([ms]) => ms)), in_flight: spreadOf(rounds.map(([, ms]) => ms)) };
 }
