@@ -1,3 +1,4 @@
+import { plural } from '../src/domain/text';
 import type { Backlog } from './backlog';
 import type { Cache } from './cache';
 import type { ClusterCost } from './cluster';
@@ -187,7 +188,7 @@ function cluster({
 }: ClusterCost): string {
   const row = (name: string, each: string, atPeak: string): string[] => [name, each, atPeak];
   const cores = (name: string, cpuMs: number): string[] =>
-    row(`CPU: ${name}`, ms(cpuMs), `${Math.ceil((cpuMs * PEAK_RATE) / 1000)} cores`);
+    row(`CPU: ${name}`, ms(cpuMs), plural(Math.ceil((cpuMs * PEAK_RATE) / 1000), 'core'));
   const rate = (name: string, count: number): string[] =>
     row(name, `${Math.round(count)}`, `${Math.round(count * PEAK_RATE).toLocaleString('en')} a second`);
   return table(
