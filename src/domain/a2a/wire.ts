@@ -9,7 +9,8 @@ export interface WireTask {
   history: object[];
 }
 
-export const wireState = (state: TaskState): string => `TASK_STATE_${state.toUpperCase()}`;
+const wireState = (state: TaskState): string => `TASK_STATE_${state.toUpperCase()}`;
+export const stateNamed = (onWire: string): string => onWire.replace('TASK_STATE_', '').toLowerCase();
 
 /** A result is an artifact. Whatever else Belfry has just said, such as a question or a failure, is in the status. */
 export function wireTask({ id, context, state, history, updated_at }: StoredTask, historyLength = Infinity): WireTask {

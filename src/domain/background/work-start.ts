@@ -11,7 +11,6 @@ export interface WorkStart {
 
 const TYPES = { sub_agent: 'subAgent', command: 'command', agent_call: 'agentCall' } as const;
 export const WORK_TITLES = { sub_agent: 'Sub-agent', command: 'Command', agent_call: 'Call' };
-export const WORK_NAMES = { sub_agent: 'sub-agent', command: 'command', agent_call: 'call' };
 
 /** Whether its turn starts it or the reconciler. Its text stays out of the history. */
 export const workStart = (work: WorkRef): WorkStart => ({

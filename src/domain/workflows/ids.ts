@@ -1,4 +1,4 @@
-import type { Turn } from '../agent/turn';
+import { isScheduled, type Turn } from '../agent/turn';
 
 export const TASK_QUEUE = 'belfry';
 /** On a cluster, for the work that needs the scripts, the workspace or the desktop of one host. */
@@ -29,7 +29,7 @@ export const workflowId = {
 /** The workflow that takes a turn's steps. A review's is not named after its turn. */
 export function workflowOfTurn({ id, kind, chat }: Pick<Turn, 'id' | 'kind' | 'chat'>): string {
   if (kind === 'sub_agent') return workflowId.sub_agent(id);
-  return ['follow_up', 'run', 'a2a'].includes(kind) ? workflowId.session(id) : workflowId.chat(chat);
+  return isScheduled({ kind }) ? workflowId.session(id) : workflowId.chat(chat);
 }
 
 export const followUpIdOf = (workflow: string): string => workflow.slice(workflowId.followUp('').length);

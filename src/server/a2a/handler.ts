@@ -4,7 +4,7 @@
 import type * as A2a from '@a2a-js/sdk';
 import type { A2ARequestHandler } from '@a2a-js/sdk/server';
 import { isFinal, type PushTarget, type StoredTask, type TaskCaller } from '../../domain/a2a/task';
-import { wireTask } from '../../domain/a2a/wire';
+import { stateNamed, wireTask } from '../../domain/a2a/wire';
 import { BelfryError, conflict, invalid, notFound } from '../../domain/errors';
 import { digest } from '../../domain/ids';
 import { excerpt, joined } from '../../domain/text';
@@ -124,7 +124,7 @@ export async function handlerFor({ core, caller, card, goesOn }: Visit): Promise
       const length = lengthOf(historyLength) ?? 0;
       const { items, next_cursor, total } = await store.a2aTasks.of(caller.id, {
         context: contextId,
-        state: status ? TaskState[status].replace('TASK_STATE_', '').toLowerCase() : undefined,
+        state: status ? stateNamed(TaskState[status]) : undefined,
         changedSince: statusTimestampAfter && new Date(statusTimestampAfter).toISOString(),
         cursor: pageToken,
         limit: pageSize,

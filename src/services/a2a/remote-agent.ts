@@ -2,6 +2,7 @@
 
 import type { Message, Part, Task } from '@a2a-js/sdk';
 import type { Config } from '../../config/config';
+import { stateNamed } from '../../domain/a2a/wire';
 import type { Remote } from '../../domain/background/work';
 import { BelfryError, invalid, messageOf } from '../../domain/errors';
 import { excerpt, joined } from '../../domain/text';
@@ -108,9 +109,7 @@ export async function connect(config: Config, name: string, signal: AbortSignal)
   function replyOf(result: Task | Message): Reply {
     if ('messageId' in result) return { state: 'completed', context: result.contextId, text: textOf(result.parts) };
     const { id, contextId, status, artifacts } = result;
-    const state = String(TaskState[status?.state ?? 0])
-      .replace('TASK_STATE_', '')
-      .toLowerCase();
+    const state = stateNamed(String(TaskState[status?.state ?? 0]));
     const texts = new Set([...artifacts.map(({ parts }) => textOf(parts)), textOf(status?.message?.parts)]);
     return { state, task: id, context: contextId, text: joined(...texts) };
   }

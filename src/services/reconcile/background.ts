@@ -1,6 +1,6 @@
 import { isOpenTurn } from '../../domain/agent/turn';
 import type { Work } from '../../domain/background/work';
-import { WORK_NAMES, workStart } from '../../domain/background/work-start';
+import { WORK_TITLES, workStart } from '../../domain/background/work-start';
 import { hasSubAgentsAtWork, refOf, settle, wake } from '../background/work';
 import type { Pass } from './pass';
 
@@ -33,5 +33,5 @@ async function mendRunning(pass: Pass, work: Work): Promise<void> {
   const start = workStart(refOf(core, work));
   const absence = await pass.absence(start.workflowId);
   if (!absence || !pass.persists(id) || (await core.store.background.get(id)).status !== 'running') return;
-  await pass.revive(start, absence, `${WORK_NAMES[kind]} ${id}`);
+  await pass.revive(start, absence, `${WORK_TITLES[kind].toLowerCase()} ${id}`);
 }
