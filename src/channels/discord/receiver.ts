@@ -32,7 +32,7 @@ export function discordReceiver(api: DiscordApi, host: Host, inbox: Inbox): Rece
 
     async function take(message: APIMessage, isDirect: boolean): Promise<void> {
       const { id, channel_id } = message;
-      await once(id, () => dispatcher.onMessage(message, isDirect));
+      await once(connection, id, () => dispatcher.onMessage(message, isDirect));
       if (BigInt(id) > (await placeIn(channel_id))) await state.set(`place/${channel_id}`, id);
     }
 

@@ -136,10 +136,14 @@ export async function keptOr(state: ChannelState, key: string, fresh: string): P
   return kept ?? fresh;
 }
 
-/** Runs work once for each of the last thousand keys, as a message may come both live and from the history. */
-export function onceEach(): (key: string, work: () => Promise<unknown>) => Promise<void> {
+/**
+ * Runs work once for each of the last thousand keys, as a message may come both live and from the history. It rejects
+ * for a connection that has ended, whose page of history may still arrive: the next one, perhaps elsewhere, reads on.
+ */
+export function onceEach(): (connection: Connection, key: string, work: () => Promise<unknown>) => Promise<void> {
   const done = new Set<string>();
-  return async (key, work) => {
+  return async ({ signal }, key, work) => {
+    signal.throwIfAborted();
     if (done.has(key)) return;
     await work();
     done.add(key);

@@ -46,7 +46,7 @@ export function slackReceiver(api: WebClient, host: Host, inbox: Inbox): Receive
 
     const placeIn = async (channel: string): Promise<string> => (await state.get(`place/${channel}`)) ?? since;
     async function take(channel: string, message: Message): Promise<void> {
-      await once(`${channel} ${message.ts}`, () => dispatcher.onMessage(channel, message));
+      await once(connection, `${channel} ${message.ts}`, () => dispatcher.onMessage(channel, message));
       if (message.ts > (await placeIn(channel))) await state.set(`place/${channel}`, message.ts);
     }
 

@@ -134,6 +134,21 @@ describe('receiving', () => {
     expect(words()).toEqual(texts);
   });
 
+  test('a receiver that is stopped amid a page of history leaves the rest to the next', async () => {
+    await (await rig.listen()).stop();
+    for (const content of ['one', 'two', 'three']) discord.say({ user: OWNER, content });
+    let [taken, release] = [0, () => {}];
+    const held = new Promise<void>((resolve) => (release = resolve));
+    const first = await rig.listen({ message: () => (++taken === 1 ? held : Promise.resolve()) });
+    await until(() => taken);
+    await first.stop();
+    release();
+    const { words } = await rig.listen();
+    discord.say({ user: OWNER, content: 'four' });
+    await until(() => words().includes('four'));
+    expect([taken, words()]).toEqual([1, ['two', 'three', 'four']]);
+  });
+
   test('a refused token shows in the status, and is not tried again at once', async () => {
     rig.config.variables.DISCORD_BOT_TOKEN = 'wrong';
     expect((await rig.listen()).status()).toMatchObject({
