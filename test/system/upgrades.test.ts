@@ -23,6 +23,14 @@ test('every type of workflow has a recorded history', () => {
   expect([...new Set(recorded)].sort()).toEqual(types.sort());
 });
 
+test("the workflows' bundle has no zod, which each start would load twice over", () => {
+  const bundle = readFileSync(join(process.env.BELFRY_TEST_BUILD!, 'workflow-bundle.js'), 'utf8');
+  expect(['/zod/', '/@temporalio/workflow/'].map((name) => bundle.includes(`node_modules${name}`))).toEqual([
+    false,
+    true,
+  ]);
+});
+
 test('the histories that were added since the last release replay', async () => {
   expect(await replayFailures(addedHistories())).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { ApplicationFailure } from '@temporalio/activity';
 import { contextBytes } from '../../domain/agent/compaction';
-import { isScheduled, isSession, rootKind, type Turn } from '../../domain/agent/turn';
+import { isScheduled, isSession, NO_MODEL, rootKind, type Turn } from '../../domain/agent/turn';
 import { conflict } from '../../domain/errors';
 import type { ModelSettings } from '../../domain/models/model';
-import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { modelsFor } from '../../domain/models/model-choice';
 import { BRIEF_MS, type Hold, isOutageKind, routeOf } from '../../domain/models/outage';
 import { resolveEffort } from '../../domain/models/reasoning';
 import { durationMs } from '../../domain/time/duration';

@@ -1,9 +1,10 @@
 import { ApplicationFailure } from '@temporalio/activity';
+import { NO_MODEL } from '../../domain/agent/turn';
 import { isOwnersWords } from '../../domain/chats/message';
 import type { RoundRef } from '../../domain/chats/round';
 import { openGate } from '../../domain/goals/goal-round';
 import { JUDGE_PROMPT, judgeQuestion, readJudgement } from '../../domain/goals/judge';
-import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { modelsFor } from '../../domain/models/model-choice';
 import { durationMs } from '../../domain/time/duration';
 import { clockLine } from '../../domain/time/zone';
 import { now } from '../../store/records';

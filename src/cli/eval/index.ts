@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../../config/config';
+import { NO_MODEL } from '../../domain/agent/turn';
 import { ChatSettings } from '../../domain/chats/chat';
 import { BelfryError, invalid } from '../../domain/errors';
 import type { ModelSettings } from '../../domain/models/model';
-import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { modelsFor } from '../../domain/models/model-choice';
 import { resolveEffort } from '../../domain/models/reasoning';
 import { durationMs, MINUTE, SECOND } from '../../domain/time/duration';
 import { validate } from '../../domain/validate';

@@ -140,3 +140,7 @@ export type Ending =
 
 /** In place of an ending: the turn has made way in its chat, and goes on later. */
 export type SetAside = { kind: 'waiting' };
+
+export const NO_MODEL =
+  'No model is set up yet. Run `belfry init`, or add `model` to config.yaml. ' +
+  'Reminders work without one: /remind in 10 minutes stretch';

@@ -4,10 +4,6 @@ import { DEFAULT_CONTEXT_TOKENS, type ModelSettings } from './model';
 
 type ModelChoice = Pick<Inheritance, 'model' | 'provider'>;
 
-export const NO_MODEL =
-  'No model is set up yet. Run `belfry init`, or add `model` to config.yaml. ' +
-  'Reminders work without one: /remind in 10 minutes stretch';
-
 function firstChoice(settings: Settings, { model: name, provider }: ModelChoice): ModelSettings | undefined {
   const configured = [settings.model ?? [], settings.fallback_models].flat();
   const candidates = configured.filter((each) => !provider || each.provider === provider);

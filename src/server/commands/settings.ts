@@ -1,9 +1,10 @@
+import { NO_MODEL } from '../../domain/agent/turn';
 import { ChatPatch, type ChatSettings, Switches } from '../../domain/chats/chat';
 import { can, sharedRoomOf } from '../../domain/chats/chat-address';
 import { invalid } from '../../domain/errors';
 import { INHERIT } from '../../domain/jobs/job-definition';
 import { EFFORTS } from '../../domain/models/model';
-import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { modelsFor } from '../../domain/models/model-choice';
 import { resolveEffort } from '../../domain/models/reasoning';
 import { validate } from '../../domain/validate';
 import { changeChat, getChat } from '../../services/chats/chat-list';

@@ -1,4 +1,4 @@
-import { inherit, type Turn } from '../../domain/agent/turn';
+import { inherit, NO_MODEL, type Turn } from '../../domain/agent/turn';
 import { NOTHING_INHERITED } from '../../domain/chats/chat';
 import { type Chat, isChat } from '../../domain/chats/chat-address';
 import {
@@ -13,7 +13,7 @@ import { areOneSend, mayGoOn } from '../../domain/chats/sends';
 import { type Content, type Delivery, NOWHERE, takesEvents } from '../../domain/deliveries/delivery';
 import { BelfryError, invalid } from '../../domain/errors';
 import { deriveId, digest } from '../../domain/ids';
-import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { modelsFor } from '../../domain/models/model-choice';
 import { resolveTarget } from '../../domain/people/people';
 import { HOUR } from '../../domain/time/duration';
 import { PRIORITY, workflowId } from '../../domain/workflows/ids';

@@ -1,10 +1,11 @@
+import { NO_MODEL } from '../../domain/agent/turn';
 import { conflict, notFound } from '../../domain/errors';
 import { checkId, deriveId } from '../../domain/ids';
 import type { Conversion, NewConversion, StoredConversion } from '../../domain/jobs/conversion';
 import { assertUnchanged, modeFor, undoneWork, workOf } from '../../domain/jobs/conversion-rules';
 import type { Job, JobDefinition } from '../../domain/jobs/job';
 import { timeoutOf } from '../../domain/jobs/job-definition';
-import { modelsFor, NO_MODEL } from '../../domain/models/model-choice';
+import { modelsFor } from '../../domain/models/model-choice';
 import { durationMs } from '../../domain/time/duration';
 import { asSummary, workflowId } from '../../domain/workflows/ids';
 import { type Start, startOnce } from '../../temporal/calls';

@@ -1,8 +1,7 @@
 import { patched } from '@temporalio/workflow';
-import type { Ending, TurnPlan } from '../../domain/agent/turn';
+import { type Ending, NO_MODEL, type TurnPlan } from '../../domain/agent/turn';
 import type { News } from '../../domain/background/work';
 import type { QuestionRef } from '../../domain/deliveries/question';
-import { NO_MODEL } from '../../domain/models/model-choice';
 import { StartedWork } from '../background/started-work';
 import { endingOf } from '../lib/failures';
 import { turnStore } from '../lib/proxies';
