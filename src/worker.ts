@@ -36,11 +36,14 @@ export const TUNING = {
   // Activities mostly wait on the network, and a chat must never queue behind runs.
   maxConcurrentActivityTaskExecutions: 500,
   // A task's timeout runs from when it is taken. Take a whole backlog at once, and on a slow machine none ends in time.
-  // And only what waits in the server's queue can be passed by a chat.
-  maxConcurrentWorkflowTaskExecutions: 8,
+  // And only what waits in the server's queue can be passed by a chat. Four keep the one thread busy.
+  maxConcurrentWorkflowTaskExecutions: 4,
   maxCachedWorkflows: 250,
   shutdownGraceTime: '2s',
 } satisfies Partial<WorkerOptions>;
+
+/** There a task also waits on the network, so it takes more of them to keep a worker busy. */
+const ON_A_CLUSTER = { maxConcurrentWorkflowTaskExecutions: 8 } satisfies Partial<WorkerOptions>;
 
 /** Longer than `shutdownGraceTime`, so that a tool call has been cancelled by then. */
 const PLUGIN_GRACE_MS = 4000;
@@ -77,7 +80,8 @@ export async function startWorker(core: Omit<Deps, 'redact'>, cluster: Cluster, 
   config.onChange?.(wakeParked);
   const connection = await NativeConnection.connect({ ...cluster.connection, ...UNCOMPRESSED });
   const { namespace, dataConverter } = cluster;
-  const common = { ...TUNING, connection, namespace, dataConverter, activities: createActivities(deps) };
+  const tuning = { ...TUNING, ...(config.variables.TEMPORAL_ADDRESS && ON_A_CLUSTER) };
+  const common = { ...tuning, connection, namespace, dataConverter, activities: createActivities(deps) };
   const workflowBundle = { codePath: join(__dirname, 'workflow-bundle.js') };
   const workers = [await Worker.create({ ...common, taskQueue: TASK_QUEUE, workflowBundle })];
   if (isHost && core.hostQueue !== TASK_QUEUE)
