@@ -1,11 +1,20 @@
+import nodeModule from 'node:module';
+import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import { findHome } from '../../config/home';
+import { findHome, prepareHome } from '../../config/home';
 import { api } from '../api';
 import { print, printLines, warn } from '../output';
 
 function readPort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError('Expected a port, from 1 to 65535.');
+}
+
+/** Node 22 and later can keep compiled code for the next start, of whatever is loaded from here on. */
+function keepCompiledCode(): void {
+  const home = findHome();
+  prepareHome(home);
+  (nodeModule as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(join(home.run, 'compiled'));
 }
 
 async function control(verb: 'stop' | 'restart'): Promise<void> {
@@ -24,6 +33,7 @@ export function addServeCommands(program: Command): void {
   program
     .command('up')
     .description('Run everything in the foreground: Temporal, the worker, the API and the channels')
+    .hook('preAction', keepCompiledCode)
     .action(async () => (await import('../serve/up.js')).up());
   program
     .command('stop')
@@ -42,11 +52,13 @@ export function addClusterCommands(program: Command): void {
     .command('worker')
     .description('Run one worker on the Temporal cluster at TEMPORAL_ADDRESS')
     .option('--remote', 'this machine lacks the scripts and the workspace, so leave work on them to another worker')
+    .hook('preAction', keepCompiledCode)
     .action(async (options) => (await import('../serve/roles.js')).worker(options));
   program
     .command('gateway')
     .description('Run one gateway (API, web app, channels) on the Temporal cluster at TEMPORAL_ADDRESS')
     .option('--port <port>', 'listen here instead of on http.port', readPort)
+    .hook('preAction', keepCompiledCode)
     .action(async (options) => (await import('../serve/roles.js')).gateway(options));
   program
     .command('revive')

@@ -1,5 +1,3 @@
-import nodeModule from 'node:module';
-import { join } from 'node:path';
 import type { Deps } from '../../activities/deps';
 import { CHANNELS } from '../../channels/registry';
 import { type Config, type Variables, whenChanged } from '../../config/config';
@@ -32,7 +30,6 @@ export function readHome(home: Home, inUse: Variables = {}): Config {
 export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ core: Core & Tools; cluster: Cluster }> {
   const { variables } = atStart;
   const config = new LiveConfig(atStart, readHome);
-  keepCompiledCode(config.home);
   setUpNetwork(variables);
   whenChanged(
     config,
@@ -88,11 +85,6 @@ export async function openCore(atStart: Config, lifetime: Lifetime): Promise<{ c
   });
   lifetime.onStop(config.watch((error) => void reportBadSettings(core, error)));
   return { cluster, core };
-}
-
-/** Node 22 and later can keep compiled code for the next start. */
-function keepCompiledCode(home: Home): void {
-  (nodeModule as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(join(home.run, 'compiled'));
 }
 
 /** Loaded late, as it needs Temporal's client. */
