@@ -4,7 +4,7 @@ import { findHome, type Home } from '../config/home';
 import { loadConfig, writtenSettings } from '../config/load-config';
 import { loadVariables } from '../config/variables';
 import { invalid } from '../domain/errors';
-import type { Fields } from '../domain/json';
+import { type Fields, isFields } from '../domain/json';
 import type { ShownSettings } from '../domain/settings/shown-settings';
 import { parseYaml } from '../lib/yaml-file';
 import { readKey, writtenPath } from '../services/settings/keys';
@@ -45,6 +45,22 @@ export async function set(key: string, text: string, options: JsonOption): Promi
     return needs_restart.length > 0 ? `${said}\n${restartNote(needs_restart)}` : said;
   });
   if (shown.problem) process.exitCode = FAILED;
+  else for (const note of leftFromOldProvider(patch, shown)) warn(note, 'yellow');
+}
+
+/** A change keeps what it does not name, so another provider's key would go to the old address. */
+function leftFromOldProvider(patch: unknown, shown: ShownSettings, path: string[] = []): string[] {
+  if (!isFields(patch)) return [];
+  if (!patch.provider)
+    return Object.entries(patch).flatMap(([name, inner]) => leftFromOldProvider(inner, shown, [...path, name]));
+  return ['base_url', 'api_key_env']
+    .filter((name) => !(name in patch))
+    .map((name) => [...path, name])
+    .filter((at) => valueAt(shown, at) !== undefined)
+    .map(
+      (at) =>
+        `${at.join('.')} is still ${valueAt(shown, at)}. If that was the old provider's, run: belfry config unset ${at.join('.')}`,
+    );
 }
 
 function readValue(key: string, text: string, type?: string): unknown {

@@ -138,6 +138,7 @@ test('a task tells the owner, and waits for their answer', async () => {
   const { id } = await caller.start(order('ask_owner', { question: 'Release?' }));
   const replyTo = await telegram.waitForSent(({ text }) => text.includes('The agent "planner" asks:\nRelease?'));
   await caller.reaches(id, "Waiting for the owner's answer");
+  expect((await belfry.cli(['a2a', 'list'])).stdout).toMatch(new RegExp(`${id} .*Waiting for the owner's answer`));
   telegram.say({ from: OWNER, text: 'On Monday', replyTo });
   expect(resultOf(await caller.reaches(id, 'COMPLETED'))).toBe('The user answered: On Monday');
   await belfry.say(OWNER_CHAT, 'Anything new?');

@@ -44,6 +44,13 @@ describe('while Belfry is down', () => {
     expect(file()).toBe(before);
   });
 
+  test("a change of provider names what is left of the old one's", async () => {
+    belfry.write('config.yaml', 'model:\n  name: mine\n  base_url: http://127.0.0.1:1/v1\n');
+    expect((await config('set', 'model.name', 'other')).stderr).toBe('');
+    const { stderr } = await config('set', 'model', '{provider: openai, name: theirs}');
+    expect(stderr).toMatch(/^model.base_url is still http:\/\/127.0.0.1:1\/v1\..* unset model.base_url\n$/);
+  });
+
   test('a mistyped key that is in the file can be unset', async () => {
     belfry.write('config.yaml', 'agnet:\n  max_steps: 4\nagent.max_steps: 5\nagent:\n  max_step: 6\ntimezone: UTC\n');
     await config('unset', 'agnet.max_steps');

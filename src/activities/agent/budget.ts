@@ -1,4 +1,5 @@
 import { ApplicationFailure } from '@temporalio/activity';
+import { isCaller } from '../../domain/a2a/task';
 import { isSession, OVER_BUDGET, rootKind, type Turn } from '../../domain/agent/turn';
 import { isChat } from '../../domain/chats/chat-address';
 import {
@@ -30,14 +31,14 @@ export async function assertWithinBudget(deps: Deps, turn: Turn): Promise<void> 
   const { settings } = deps.config;
   const { budget, timezone } = settings;
   const { member } = turn.rights;
-  const task = turn.kind === 'a2a' ? await deps.store.a2aTasks.get(turn.source) : undefined;
-  if (member && !task && !personNamed(settings, member))
+  if (member && !isCaller(member) && !personNamed(settings, member))
     throw ApplicationFailure.nonRetryable(`${member} is no longer a member.`);
   const day = localDay(Date.now(), timezone);
   const job = turn.job_id ? (await deps.store.jobs.find(turn.job_id))?.definition : undefined;
   for (const limit of [...memberLimits(settings, member), ...limitsOn(rootKind(turn), budget, job?.budget)]) {
     const overrun = overrunOf(limit, spendingOf(await countedBy(deps, limit, day, turn), budget.prices));
     if (!overrun) continue;
+    const task = turn.kind === 'a2a' ? await deps.store.a2aTasks.get(turn.source) : undefined;
     const isDry = job && (await deps.store.runs.find(turn.source))?.trigger === 'dry_run';
     if (!isDry) await tellOnce(deps, alertOf(overrun, settings, day, turn, job, task?.caller_name));
     const reason = describeOverrun(overrun, budget.currency);

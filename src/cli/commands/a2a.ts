@@ -27,5 +27,6 @@ const columns = (zone: string): Columns<A2aTask> => ({
   CALLER: ({ caller }) => caller,
   STATE: ({ state }) => state.replace('_', ' '),
   NEXT: ({ due_at }) => time(due_at, zone),
-  REQUEST: ({ request }) => excerpt(request, 60),
+  REQUEST: ({ request }) => excerpt(request, 40),
+  'LAST SAID': ({ answer }) => excerpt(answer ?? '', 40),
 });

@@ -4,7 +4,7 @@ import type { Webhook } from '../../domain/deliveries/webhook';
 import type { Hook } from '../../domain/follow-ups/hook';
 import { api, POLL_MS } from '../api';
 import { jsonCommand } from '../flags';
-import { type Columns, FAILED, type JsonOption, print, show, showList } from '../output';
+import { type Columns, FAILED, type JsonOption, print, show, showList, time } from '../output';
 import { deliveryLines } from '../views/deliveries';
 
 /** Longer than one try may take. */
@@ -47,17 +47,21 @@ async function test(name: string, options: JsonOption): Promise<void> {
   if (delivery.status !== 'delivered') process.exitCode = FAILED;
 }
 
-const HOOK_COLUMNS: Columns<Hook> = {
+const hookColumns = (zone: string): Columns<Hook> => ({
   POST: ({ path }) => path,
   JOB: ({ job }) => job,
   WAITING: ({ waiting }) => waiting.length,
-  'LAST CALL': ({ last_called_at }) => last_called_at,
+  'LAST CALL': ({ last_called_at }) => time(last_called_at, zone),
   SECRET: ({ secret_env, has_secret }) => (has_secret ? secret_env : `missing: set ${secret_env} in .env`),
-};
+});
 
 export function addHooksCommand(program: Command): void {
   const none = 'There are none. Declare them under hooks in config.yaml.';
   jsonCommand(program, 'hooks', 'List the hooks through which other systems run a job or end a wait').action(
-    async (options: JsonOption) => showList(options, await api().hooks.list(), HOOK_COLUMNS, none),
+    async (options: JsonOption) => {
+      const belfry = api();
+      const [hooks, { timezone }] = await Promise.all([belfry.hooks.list(), belfry.status()]);
+      showList(options, hooks, hookColumns(timezone), none);
+    },
   );
 }
