@@ -1,3 +1,4 @@
+import { Context } from '@temporalio/activity';
 import { isChat } from '../../domain/chats/chat-address';
 import { chatDeliveryId } from '../../domain/follow-ups/follow-up';
 import { isLate } from '../../domain/follow-ups/lateness';
@@ -6,11 +7,14 @@ import { whenStored } from '../../services/when-stored';
 import type { StoredDelivery } from '../../store/deliveries/deliveries';
 import type { Deps } from '../deps';
 import { deferral } from '../lib/attempt';
+import { MAX_RETRY_MS } from './transmit';
 
 /** Order is not guaranteed: when no reminder has gone out for this long, the others do not wait for the one that is stuck. */
 const PATIENCE_MS = 20 * SECOND;
 /** Each reminder that waits here holds a slot of the worker. The rest wait in Temporal. */
 const MAX_WAITING = 100;
+/** Some minutes. Only a send of its own shows whether the channel fails, or just the message ahead. */
+const TRIES_BETWEEN_PROBES = 10;
 
 let waiting = 0;
 let movedAt = 0;
@@ -31,7 +35,16 @@ export async function waitInLine(deps: Deps, id: string, signal: AbortSignal): P
     const ahead = await followUps.before(own);
     if (!ahead) break;
     const sending = await deliveries.find(chatDeliveryId(ahead.id, ahead.sends));
-    if (sending?.status === 'pending' && sending.error && sending.retry_at) await deferBehind(deps, id, sending);
+    if (sending?.status === 'pending' && sending.error && sending.retry_at) {
+      const leftMs = Date.parse(sending.retry_at) - Date.now();
+      if (leftMs >= SECOND) {
+        // A longer wait is one that the channel has asked for.
+        if (leftMs <= MAX_RETRY_MS && Context.current().info.attempt % TRIES_BETWEEN_PROBES === 0) break;
+        // What holds up the one ahead would most likely hold up this one, so it waits for that one's next try.
+        await deliveries.noteError(id, sending.error, sending.retry_at);
+        throw deferral(sending.error, leftMs);
+      }
+    }
     if (waiting >= MAX_WAITING) throw deferral('Earlier reminders go first.', 2 * SECOND);
     waiting++;
     await whenStored(deps, { what: 'follow_up', id: ahead.id }, SECOND, async () =>
@@ -40,12 +53,4 @@ export async function waitInLine(deps: Deps, id: string, signal: AbortSignal): P
   }
   movedAt = performance.now();
   return deliveries.get(id);
-}
-
-/** What holds up the one ahead would hold up this one, so it waits for that one's next try. */
-async function deferBehind({ store }: Deps, id: string, { error, retry_at }: StoredDelivery): Promise<void> {
-  const leftMs = Date.parse(retry_at ?? '') - Date.now();
-  if (!error || !retry_at || leftMs < SECOND) return;
-  await store.deliveries.noteError(id, error, retry_at);
-  throw deferral(error, leftMs);
 }

@@ -20,7 +20,7 @@ import { divertsAt } from './divert';
 import { outgoing } from './outgoing';
 
 const FIRST_RETRY_MS = 500;
-const MAX_RETRY_MS = 30_000;
+export const MAX_RETRY_MS = 30_000;
 const JITTER = 0.1;
 const UNANSWERED = 'send-unanswered';
 
