@@ -7,7 +7,10 @@ const { install } = require('./install');
 
 const dist = join(root, 'dist');
 
-if (!isFresh(dist) || !existsSync(join(dist, 'client', 'index.d.ts'))) {
+// The first `npx belfry` in a clone runs this too. To build then would empty dist/ under the Belfry of `npm start`.
+const lacksTypes = process.env.npm_command !== 'exec' && !existsSync(join(dist, 'client', 'index.d.ts'));
+
+if (!isFresh(dist) || lacksTypes) {
   if (process.env.npm_command === 'pack') install();
   if (existsSync(join(root, 'node_modules', 'typescript'))) require('./build');
 }
