@@ -12,15 +12,20 @@ const refusal = (url: URL): BelfryError => forbidden(privateRefusal(url));
  * A dispatcher that connects only to the addresses that were checked, through a proxy too, so DNS rebinding gains
  * nothing.
  */
-export async function guardedDispatcher({ settings, variables }: Config, url: URL): Promise<Dispatcher> {
-  const { allowed_hosts, trust_proxy } = settings.tools;
+export async function guardedDispatcher(
+  { settings, variables }: Config,
+  url: URL,
+  allowedHosts: readonly string[] = settings.tools.allowed_hosts,
+): Promise<Dispatcher> {
   // A socket looks up no literal address.
-  if (isForbiddenLiteral(allowed_hosts, url)) throw refusal(url);
+  if (isForbiddenLiteral(allowedHosts, url)) throw refusal(url);
   const { direct, through, throughToAddress } = await import('../dispatchers.js');
-  const isAllowed = isAllowedHost(allowed_hosts, url);
+  const isAllowed = isAllowedHost(allowedHosts, url);
   const proxy = proxyFor(variables, url);
   if (!proxy) return direct(isAllowed ? lookup : publicLookup(url));
-  return isAllowed || trust_proxy ? through(proxy) : throughToAddress(proxy, url, await publicAddress(url));
+  return isAllowed || settings.tools.trust_proxy
+    ? through(proxy)
+    : throughToAddress(proxy, url, await publicAddress(url));
 }
 
 function publicLookup(url: URL): LookupFunction {

@@ -35,11 +35,9 @@ export async function addPush({ a2aPushes }: Store, task: string, target: PushTa
 
 /** Throws a refusal if no later try could arrive. */
 export async function push(config: Config, target: PushTarget, task: StoredTask, signal: AbortSignal): Promise<void> {
-  const { home, variables, settings } = config;
   const { token, authentication } = target;
   const url = new URL(target.url);
-  const tools = { ...settings.tools, allowed_hosts: settings.a2a.push_hosts };
-  const dispatcher = await guardedDispatcher({ home, variables, settings: { ...settings, tools } }, url);
+  const dispatcher = await guardedDispatcher(config, url, config.settings.a2a.push_hosts);
   const { fetch } = await import('undici');
   const headers = {
     'Content-Type': 'application/a2a+json',
