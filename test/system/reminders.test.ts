@@ -75,6 +75,15 @@ describe('a recurring reminder', () => {
     ]);
   });
 
+  test('an edit that takes a skipped slot away says so', async () => {
+    await belfry.api.jobs.create({ name: 'rent', schedule: '0 8 1 * *', reminder: 'Rent' });
+    await belfry.api.jobs.skip('rent');
+    const edit = async (...flags: string[]) => (await belfry.cli(['cron', 'edit', 'rent', ...flags])).stderr;
+    expect(await edit('--schedule', '0 8 1,15 * *')).toBe('');
+    expect(await edit('--schedule', '0 9 1 * *')).toMatch(/08:00.* was to be skipped, but is no slot now/);
+    await belfry.api.jobs.remove('rent');
+  });
+
   test('is made by /remind, the command line and the agent when the time recurs', async () => {
     const typed = await say(OWNER, '/remind daily at 8 and 20, every 15m until done: my pills', { expect: /^Sch/ });
     const shell = await belfry.cli(['remind', 'daily at 8 and 20', 'my pills', '--repeat', '15m', '--json']);

@@ -103,6 +103,7 @@ test('only the process that holds the home is ever signalled', async () => {
   const notRunning = expect.stringContaining(`Belfry is not running on ${belfry.home}`);
   expect(await belfry.cli(['stop'])).toMatchObject({ code: 0, stdout: notRunning });
   expect(await belfry.cli(['restart'])).toMatchObject({ code: 1, stderr: notRunning });
+  expect((await belfry.cli(['stop'], '', { TEMPORAL_ADDRESS: '127.0.0.1:1' })).stdout).toContain('worker or gateway');
 
   // As when Belfry runs in a container, where its process id means something else.
   const lock = lockHome(homeAt(belfry.home));

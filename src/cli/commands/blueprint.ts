@@ -108,7 +108,7 @@ const blueprintColumns = (suggested: string[]): Columns<Blueprint> => ({
 });
 
 function blankLine({ type, options, default: preset, description }: Blank): string {
-  return `${description} (${options?.join(' | ') ?? type}; ${preset === undefined ? 'required' : `default: ${preset}`})`.trim();
+  return `${description} (${options?.join(' | ') ?? type}; ${preset === undefined ? 'required' : `default: ${preset === '' ? 'none' : preset}`})`.trim();
 }
 
 function section<Value>(title: string, entries: Record<string, Value>, inWords: (value: Value) => string): string {

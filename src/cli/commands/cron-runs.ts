@@ -79,7 +79,8 @@ async function outcomeOf(belfry: Belfry, id: string): Promise<RunDetail> {
     const run = await belfry.runs.get(id);
     if (run.parked && run.parked !== toldOf)
       warn(`It is parked, and goes on by itself, also after Ctrl-C. ${run.parked}`, 'yellow');
-    toldOf = run.parked;
+    // It is not parked while it tries the model again.
+    toldOf = run.parked ?? toldOf;
     if (run.status === 'queued' || run.status === 'running') continue;
     patienceMs -= POLL_MS;
     if (patienceMs <= 0 || run.deliveries.every(({ status, held_until }) => status !== 'pending' || held_until))

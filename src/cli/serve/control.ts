@@ -6,6 +6,7 @@ import { connect } from '../../client/locate';
 import type { Config } from '../../config/config';
 import { type Home, publishedAddress } from '../../config/home';
 import { loadConfig } from '../../config/load-config';
+import { loadVariables } from '../../config/variables';
 import { BelfryError } from '../../domain/errors';
 import type { ShownSettings } from '../../domain/settings/shown-settings';
 import { MINUTE, SECOND } from '../../domain/time/duration';
@@ -63,6 +64,12 @@ async function holdsLock(home: Home, pid: number): Promise<boolean> {
   }
 }
 
+/** Workers and gateways take no lock on the home, so they may be running all the same. */
+function clusterNote(home: Home): string[] {
+  const note = 'A belfry worker or gateway does not count here. End one where it runs, with Ctrl-C or SIGTERM.';
+  return loadVariables(home).TEMPORAL_ADDRESS ? [note] : [];
+}
+
 /** Gives the lines to show. Stopping what is not running is no failure. */
 export async function stop(home: Home, service?: InstalledService): Promise<string[]> {
   // Between two processes of a restart, nobody holds the lock.
@@ -82,7 +89,7 @@ export async function stop(home: Home, service?: InstalledService): Promise<stri
   if (!(await within(STOP_MS, () => !isRunning(home) || recordedPid(home) !== pid)))
     throw failure(`Belfry (pid ${pid}) has not stopped within a minute. Killing it loses nothing: kill -9 ${pid}`);
 
-  if (!wasRunning) return [`Belfry is not running on ${home.root}.`];
+  if (!wasRunning) return [`Belfry is not running on ${home.root}.`, ...clusterNote(home)];
   const stopped = 'Belfry has stopped. Whatever is promised will be kept when it is up again.';
   if (!service) return [stopped];
   if (service.isLoaded) return [stopped, 'Its service starts again at your next login, or with: belfry restart'];
@@ -126,7 +133,8 @@ export async function restart(home: Home, service?: InstalledService): Promise<s
     }
     await within(START_MS, () => !existsSync(restartingFile(home)));
     endRestart(home);
-  } else throw failure(`Belfry is not running on ${home.root}. Start it with: belfry up`);
+  } else
+    throw failure([`Belfry is not running on ${home.root}. Start it with: belfry up`, ...clusterNote(home)].join('\n'));
 
   const url = recordedPid(home) !== pid && address();
   if (url) return [`Belfry is up again, at ${url} (pid ${recordedPid(home)}).`];

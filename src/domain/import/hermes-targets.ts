@@ -33,7 +33,7 @@ export function takeHermesTargets(
   function addAllHomes(): void {
     for (const chat of homeChats) addTarget(job, chat);
     if (homeChats.length > 0) job.changes.push(`Of all home channels, it delivers to ${homeChats.join(', ')}.`);
-    else addOwnChatOn(job, 'telegram', settings, 'all home channels');
+    else addOwnChatOn(job, 'telegram', settings, 'the target "all"');
   }
 
   for (const part of partsOf(deliver)) {

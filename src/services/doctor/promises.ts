@@ -32,8 +32,8 @@ export async function checkPromises(
     ...(await parkedProblems(store)),
     ...zoneProblems(await findLeftBehind(store, settings)),
     ...firstFew(
-      incidents.map(({ content }) =>
-        warning(excerpt(content.text, 400), 'If anything was lost, make it again. This goes away after a day.'),
+      [...new Set(incidents.map(({ content }) => content.text))].map((text) =>
+        warning(excerpt(text, 400), 'If anything was lost, make it again. This goes away after a day.'),
       ),
     ),
   ];

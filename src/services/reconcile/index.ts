@@ -101,7 +101,7 @@ async function tell({ core, mended }: Pass): Promise<void> {
   for (const what of mended) core.log.warn({ what }, 'Mended what Temporal and the store disagreed on');
   const rest = mended.length > LISTED ? [`and ${mended.length - LISTED} more, which belfry logs shows`] : [];
   const lines = [...mended.slice(0, LISTED), ...rest].map((line) => `- ${line}`);
-  const opening = `Temporal and the store disagreed, as after a lost database or a terminated workflow. Belfry has mended ${plural(mended.length, 'thing')}:`;
+  const opening = `Temporal and the store disagreed, as after a lost database, a move to a cluster or a terminated workflow. Belfry has mended ${plural(mended.length, 'thing')}:`;
   // It names work of any chat, so it is kept out of searches.
   const content = alert('Mended', [opening, ...lines].join('\n'), { private: true, can_wait: true });
   const target = core.config.settings.default_chat;
