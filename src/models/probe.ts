@@ -11,7 +11,7 @@ import { ReplyMeter } from './reply-meter';
 const LIST_TIMEOUT_MS = 15_000;
 
 /** The entries of the list of models at this model's address. */
-export async function listedAt(model: ModelSettings, variables: Variables, signal: AbortSignal): Promise<Fields[]> {
+async function listedAt(model: ModelSettings, variables: Variables, signal: AbortSignal): Promise<Fields[]> {
   const limits = { signal, timeoutMs: LIST_TIMEOUT_MS, meter: new ReplyMeter(MAX_LIST_BYTES) };
   return call(endpointOf(model, variables), limits, async (connection) => {
     const reply = await (await openAiClient(connection)).get<unknown>('/models', { signal: connection.signal });

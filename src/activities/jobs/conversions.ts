@@ -93,7 +93,7 @@ const holds = async (path: string, source: string): Promise<boolean> =>
   (await readFile(path, 'utf8').catch(() => undefined)) === source;
 
 /** Only ever makes a new file. Finding the same text there means that this is a retry. */
-export async function placeDraft(home: Home, name: string, source: string): Promise<void> {
+async function placeDraft(home: Home, name: string, source: string): Promise<void> {
   const path = join(home.scripts, name);
   try {
     await mkdir(home.scripts, { recursive: true, mode: 0o700 });
@@ -105,7 +105,7 @@ export async function placeDraft(home: Home, name: string, source: string): Prom
 }
 
 /** A file with any other text is the owner's, and stays. */
-export async function removeDraft(home: Home, name: string, source: string): Promise<void> {
+async function removeDraft(home: Home, name: string, source: string): Promise<void> {
   const path = join(home.scripts, name);
   if (await holds(path, source)) await rm(path, { force: true });
 }

@@ -139,4 +139,4 @@ export async function findVanished({ store }: Deps, going: QueuedRun | undefined
   return !run || isOver(run.status) ? going.id : undefined;
 }
 
-export const slotOrder = (job: StoredJob, slotMs: number): RunOrder => runOrder(job, 'schedule', slotMs);
+const slotOrder = (job: StoredJob, slotMs: number): RunOrder => runOrder(job, 'schedule', slotMs);

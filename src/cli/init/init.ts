@@ -115,7 +115,7 @@ function dialogFor({ scheme }: Channel, interview: Interview, config: Config): D
   };
 }
 
-export const setUpZone: Step = async (interview, { home, settings }) => {
+const setUpZone: Step = async (interview, { home, settings }) => {
   const answer = await interview.ask('Your time zone, or a city that names one', settings.timezone);
   const timezone = zoneNamed(answer);
   if (!timezone) throw invalid('That is not a time zone. Use an IANA name such as Europe/Berlin, or UTC.');

@@ -54,7 +54,7 @@ async function serve(config: Config, lifetime: Lifetime): Promise<void> {
 }
 
 /** Both addresses, and what to try next. */
-export function banner(config: Config, url: string, uiUrl: string | null): string {
+function banner(config: Config, url: string, uiUrl: string | null): string {
   const { home, settings, variables } = config;
   // After `npm start` in a clone, the program is not on the PATH.
   const belfry = variables.npm_lifecycle_event === 'start' ? 'npx belfry' : 'belfry';

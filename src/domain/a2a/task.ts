@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Instant } from '../fields';
 import { PageQuery } from '../page';
 
-export const TASK_STATES = ['submitted', 'working', 'input_required', 'completed', 'failed', 'canceled'] as const;
+const TASK_STATES = ['submitted', 'working', 'input_required', 'completed', 'failed', 'canceled'] as const;
 export type TaskState = (typeof TASK_STATES)[number];
 
 export const OPEN_STATES: readonly TaskState[] = ['submitted', 'working', 'input_required'];

@@ -5,7 +5,7 @@ import type { BackgroundCommand, Remote, SubAgent, Work } from './work';
 type Ended = Pick<BackgroundCommand, 'exit_code' | 'error'> & { status: string };
 
 /** The rest of a sentence about a command. */
-export function commandState({ status, exit_code, error }: Ended): string {
+function commandState({ status, exit_code, error }: Ended): string {
   if (status === 'running') return error ? 'is being stopped' : 'is running';
   if (status === 'exited') return `ended with exit ${exit_code}`;
   if (status === 'timed_out') return 'was killed at its deadline (tools.background_timeout)';

@@ -11,7 +11,7 @@ const MAX_MESSAGE_LENGTH = 100_000;
 export const MAX_WAITING_MESSAGES = 1000;
 
 export const MAX_UPLOAD_BYTES = 20_000_000;
-export const MAX_UPLOADS = 10;
+const MAX_UPLOADS = 10;
 
 export const Upload = z.object({ id: z.string(), name: z.string() });
 export type Upload = z.infer<typeof Upload>;

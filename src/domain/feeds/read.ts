@@ -8,7 +8,7 @@ import { excerpt, head } from '../text';
 import { type Clock, formatInstant } from '../time/zone';
 import { type Feed, type FeedItem, SUMMARY_LENGTH } from './items';
 
-export const MAX_ITEMS = 500;
+const MAX_ITEMS = 500;
 const MARKUP_READ = 4000;
 const MAX_LINK_LENGTH = 1000;
 /** Enough to get past a style sheet's address and a comment. */

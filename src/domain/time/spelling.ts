@@ -13,7 +13,7 @@ const isSwap = (one: string, other: string): boolean =>
   one.length === other.length && leven(one, other) === 2 && [...one].sort().join() === [...other].sort().join();
 
 /** The word of a time that this one is likely a slip for. */
-export function meantBy(written: string): string | undefined {
+function meantBy(written: string): string | undefined {
   const word = written.toLowerCase();
   if (word.length < 4 || word.length > 12 || REAL_WORDS.test(word)) return undefined;
   if (TIME_WORDS.some((each) => word === each || word === `${each}s` || `${word}s` === each)) return undefined;

@@ -47,7 +47,7 @@ const isGroup = ({ type, items }: Schema): boolean => type === 'object' || items
 const hintOf = ({ description = '', items }: Schema): string =>
   dotted(fromServer(description).replaceAll('`', ''), items?.enum?.join(', '));
 
-export function SchemaField(props: Props): ReactNode {
+function SchemaField(props: Props): ReactNode {
   const { schema, label, path } = props;
   const [open] = useParam('open');
   if (!isGroup(schema))
