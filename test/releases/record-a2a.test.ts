@@ -1,21 +1,22 @@
 // Records the workflows of A2A, with a Belfry that hands a task to itself.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { startLoopback } from '../stand-ins/loopback';
+import { startProxy } from '../stand-ins/proxy';
 import { a2aCaller } from '../support/a2a';
 import { API_TOKEN, startBelfry } from '../support/belfry';
 import { call } from '../support/scripting';
 import { until } from '../support/waiting';
 import { fixture, historiesIn } from './recording';
-import { ADDED_STORIES } from './release';
 
-// It belongs to no release, so it is recorded once.
-(existsSync(join(ADDED_STORIES, 'a2a.json.gz')) ? test.skip : test)('a2a', async () => {
-  const write = fixture('a2a.json.gz', ADDED_STORIES);
-  const receiver = await startLoopback(() => ({ status: 204 }));
+test('a2a', async () => {
+  const write = fixture('stories/a2a.json.gz');
+  const receiver = await startLoopback(({ body }) => ({ status: body.includes('CANCELED') ? 410 : 204 }));
+  const site = await startLoopback(() => ({ body: 'It is green', headers: { 'content-type': 'text/plain' } }));
+  // A caller reaches no private address, so its public site is behind a proxy.
+  const proxy = await startProxy({ 'builds.example': site.url });
   const belfry = await startBelfry({
-    env: { OWN_TOKEN: API_TOKEN },
+    env: { OWN_TOKEN: API_TOKEN, HTTP_PROXY: `http://${proxy.host}` },
     settings: ({ url }) => ({
+      tools: { trust_proxy: true },
       a2a: { enabled: true, push_hosts: ['127.0.0.1'], agents: { self: { url, token_env: 'OWN_TOKEN' } } },
     }),
   });
@@ -24,6 +25,9 @@ import { ADDED_STORIES } from './release';
       if (lastUser.endsWith('Hang')) return { hang: true };
       if (toolResults.length > 0 || lastUser.includes('System note'))
         return lastUser.includes('<data') ? 'Heard.' : 'Ok.';
+      if (lastUser.endsWith('Watch'))
+        return call('wait', { until: { url: 'http://builds.example/', pattern: 'green', every: '1s' } });
+      if (lastUser.includes('has come true')) return 'Green.';
       if (lastUser.endsWith('Ask')) return call('ask_agent', { agent: 'self', message: 'Wait' });
       return lastUser.endsWith('Wait')
         ? call('wait', { when: 'in 2 seconds' })
@@ -32,6 +36,7 @@ import { ADDED_STORIES } from './release';
     await belfry.say('local:main', 'Ask');
     await belfry.message('local:main', ({ text }) => text === 'Heard.');
     const caller = await a2aCaller(belfry, 'caller');
+    await caller.reaches((await caller.start('Watch')).id, 'COMPLETED');
     const { id } = await caller.start('Think', {}, { taskPushNotificationConfig: { url: receiver.url } });
     await caller.reaches(id, 'INPUT_REQUIRED');
     await caller.start('Hang', { taskId: id });
@@ -42,6 +47,6 @@ import { ADDED_STORIES } from './release';
     write(JSON.stringify(await historiesIn(belfry)));
   } finally {
     await belfry.close();
-    receiver.close();
+    await Promise.all([receiver, site, proxy].map((each) => each.close()));
   }
 });

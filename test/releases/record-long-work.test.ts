@@ -1,15 +1,11 @@
 // Records sub-agents and commands in the background, as a chat and a run start them, and as they are stopped.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { startBelfry } from '../support/belfry';
 import { delegating, doing, withSlowTasks } from '../support/delegating';
 import { until } from '../support/waiting';
 import { fixture, historiesIn } from './recording';
-import { ADDED_STORIES } from './release';
 
-// It belongs to no release, so it is recorded once.
-(existsSync(join(ADDED_STORIES, 'long-work.json.gz')) ? test.skip : test)('long work', async () => {
-  const write = fixture('long-work.json.gz', ADDED_STORIES);
+test('long work', async () => {
+  const write = fixture('stories/long-work.json.gz');
   const belfry = await startBelfry({ settings: { approvals: { allow: ['shell'] } } });
   const { api } = belfry;
   const command = doing('shell', { command: 'sleep 1', background: true });

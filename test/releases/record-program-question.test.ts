@@ -1,14 +1,10 @@
 // Records a delivery that is a program's question.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { API_TOKEN, startBelfry } from '../support/belfry';
 import { fixture, historiesIn } from './recording';
-import { ADDED_STORIES } from './release';
 
-// It belongs to no release, so it is recorded once.
-(existsSync(join(ADDED_STORIES, 'program-question.json.gz')) ? test.skip : test)('program-question', async () => {
-  const write = fixture('program-question.json.gz', ADDED_STORIES);
+test('program-question', async () => {
+  const write = fixture('stories/program-question.json.gz');
   const belfry = await startBelfry();
   const client = new Client({ name: 'test', version: '1' });
   try {

@@ -1,15 +1,11 @@
 // Records the workflows and steps that came with people: a held change to memory, and a reminder for several.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { OWNER, OWNER_CHAT, startBelfry } from '../support/belfry';
 import { calling } from '../support/scripting';
 import { until } from '../support/waiting';
 import { fixture, historiesIn } from './recording';
-import { ADDED_STORIES } from './release';
 
-// It belongs to no release, so it is recorded once.
-(existsSync(join(ADDED_STORIES, 'rights.json.gz')) ? test.skip : test)('rights', async () => {
-  const write = fixture('rights.json.gz', ADDED_STORIES);
+test('rights', async () => {
+  const write = fixture('stories/rights.json.gz');
   const belfry = await startBelfry({
     settings: { people: { a: { ids: ['telegram:1'] }, b: { ids: ['telegram:2'] } } },
   });

@@ -46,6 +46,13 @@ story('verbs', {}, async (stage) => {
     await sent(id, 3);
     await (end === 'cancel' ? api.followUps.cancel(id) : api.followUps.answer(id, 'done'));
   }
+  // As Belfry 0.1.0 asked for them.
+  const far = await stage.handle(`follow-up/${await soon({ reminder: 'Far.', when: 'in 9 days' })}`);
+  await far.executeUpdate('change', { args: [{ kind: 'move', due_at: new Date(Date.now() + 1e9).toISOString() }] });
+  await far.executeUpdate('change', { args: [{ kind: 'cancel' }] });
+  await job('pills', { reminder: 'Pills.', deliver: ['local:pills'] });
+  await api.jobs.run('pills');
+  await stage.message('local:pills', ({ text }) => text.startsWith('Pills.'));
   const hooked = await soon({ task: 'Deployed.', when: undefined, until: { hook: 'deployed' } });
   await stage.callHook();
   await over(hooked);
@@ -174,8 +181,12 @@ story('failures', {}, async (stage) => {
     stage.write(`scripts/${status}.sh`, `echo ${words}`);
     await job(`refused-${status}`, { ...script(`${status}.sh`), deliver: [OWNER_CHAT], notify_session: 'button' });
     const ids = [await inTelegram({ reminder: words }), await inTelegram({ reminder: words, repeat: { every: '1d' } })];
-    await stage.runJob(`refused-${status}`);
-    for (const id of ids) await over(id);
+    const run = await api.jobs.run(`refused-${status}`);
+    await stage.refused(words);
+    // A refused token is waited out.
+    if (status === 401) stage.mend(words);
+    await stage.finished(run.id);
+    for (const id of ids) await (status === 401 ? stage.sent(id, 1) : over(id));
   }
   // From here on nothing arrives: a task's result, a reply, and a question with buttons.
   stage.telegram.block(OWNER);
@@ -186,8 +197,12 @@ story('failures', {}, async (stage) => {
 
   const group = -100;
   stage.telegram.addGroup(group);
+  let groups = 0;
+  /** Each in a group of its own, since reminders to one chat wait in line. */
   const inGroup = async (reminder: string, fields = {}) => {
-    const id = await soon({ chat: `telegram:${group}`, reminder, ...fields });
+    const own = group - ++groups;
+    stage.telegram.addGroup(own);
+    const id = await soon({ chat: `telegram:${own}`, reminder, ...fields });
     await stage.refused(reminder);
     return id;
   };
@@ -205,26 +220,22 @@ story('failures', {}, async (stage) => {
   stage.mend('Telegram says 500served');
   await over(served);
 
-  const faults = [
-    'All say 401',
-    'All say 429',
-    'All say 429 for long',
-    'First says 401',
-    'First says 429',
-    'Once says 500',
-  ];
+  const faults = ['All say 400', 'First says 401', 'First says 429', 'Once says 500'];
   await Promise.all(faults.map(async (task) => over(await soon({ task }))));
-  for (const [index, fault] of ['All say 401', 'All say 429', 'First says 401'].entries()) {
+  for (const [index, fault] of ['All say 400', 'First says 400'].entries()) {
     await stage.say(`local:fault${index}`, fault);
     await job(`fault${index}`, { prompt: fault });
     await stage.runJob(`fault${index}`);
   }
-  await api.heartbeats.set('local:beat', { every: '1s', prompt: 'All say 401' });
+  await api.heartbeats.set('local:beat', { every: '1s', prompt: 'All say 400' });
   await beatThat(stage, 'local:beat', ({ state }) => state === 'paused');
-  for (const [index, objective] of ['All say 401', 'Baffle the judge', 'Fail the judge'].entries()) {
+  for (const [index, objective] of ['All say 400', 'Baffle the judge', 'Fail the judge'].entries()) {
     await api.goals.set(`local:goal${index}`, { objective });
     await stage.goalIs(`local:goal${index}`, 'paused');
   }
+
+  await (await handle('chat/local:fault1')).signal('message', { id: 'msg_unstored' });
+  await stage.message('local:fault1', ({ text }) => text.includes('no record'));
 
   // Stopped by the owner in Belfry, and then from Temporal's side.
   const working = async (name: string) => {
@@ -261,17 +272,32 @@ story('failures', {}, async (stage) => {
     await (await handle(id)).cancel();
     await stage.closed(id);
   }
+});
 
-  await stage.stop();
-  stage.configure({ budget: { daily_tokens: 1 } });
-  await stage.start();
-  expect(await over(await soon({ task: 'Spend.' }))).toMatchObject({ error: expect.stringContaining('budget') });
-  await job('spender', { prompt: 'Spend.' });
-  await stage.runJob('spender');
-  await api.heartbeats.set('local:dear-beat', { every: '1s', prompt: 'Spend.' });
-  await beatThat(stage, 'local:dear-beat', ({ last_beat }) => last_beat?.outcome === 'skipped');
-  await api.goals.set('local:dear-goal', { objective: 'Spend.' });
-  await stage.goalIs('local:dear-goal', 'paused');
+story('parked', {}, async (stage) => {
+  const { api, soon, job, over } = stage;
+  /** One of each kind of work that is parked, and goes on once `mend` has been called. */
+  async function parkAll(name: string, prompt: string, mend: () => Promise<unknown>) {
+    const [task, cancelled] = [await soon({ task: prompt }), await soon({ task: prompt })];
+    await job(name, { prompt });
+    const run = await api.jobs.run(name);
+    await api.heartbeats.set(`local:${name}-beat`, { every: '1s', prompt });
+    await api.goals.set(`local:${name}-goal`, { objective: prompt });
+    await until(async () => (await api.status()).parked.length >= 3);
+    await api.followUps.cancel(cancelled);
+    await mend();
+    expect(await over(task)).toMatchObject({ status: 'done' });
+    await stage.finished(run.id);
+    await stage.goalIs(`local:${name}-goal`, 'done');
+    await api.heartbeats.clear(`local:${name}-beat`);
+  }
+
+  await parkAll('key', 'All say 401', async () => {
+    stage.mend('All say 401');
+    await stage.say('local:main', 'Hello.');
+  });
+  await api.settings.change({ budget: { daily_tokens: 1 } });
+  await parkAll('budget', 'Spend.', () => api.settings.change({ budget: { daily_tokens: 1e6 } }));
 });
 
 story('quiet', { timezone: 'UTC' }, async (stage) => {

@@ -1,13 +1,9 @@
 // Records the workflow that the app's speech goes through.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { startBelfry } from '../support/belfry';
 import { fixture, historiesIn } from './recording';
-import { ADDED_STORIES } from './release';
 
-// It belongs to no release, so it is recorded once.
-(existsSync(join(ADDED_STORIES, 'voice.json.gz')) ? test.skip : test)('voice', async () => {
-  const write = fixture('voice.json.gz', ADDED_STORIES);
+test('voice', async () => {
+  const write = fixture('stories/voice.json.gz');
   const belfry = await startBelfry({
     settings: { voice: { listen: { command: 'echo Hello' }, speak: { command: 'false' } } },
   });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { TestBelfry } from '../support/belfry';
 
-/** One folder for each released version: its histories, two stored homes, and the names that it made public. */
+/** One folder for each released version: its histories, stored homes, and the names that it made public. */
 export const RELEASES = join(__dirname, '..', 'fixtures', 'releases');
 
 export const versions = () => readdirSync(RELEASES);
@@ -17,21 +17,15 @@ export interface Recorded {
   history: { events: any[] };
 }
 
-/** One file of histories for each `record…` test. */
-const HISTORIES = [
-  'histories',
-  'stories/verbs',
-  'stories/carried',
-  'stories/failures',
-  'stories/quiet',
-  'open-work/histories',
-];
-
+/** Each `record…` test leaves a file of them. */
 export const historiesOf = (version: string): Recorded[] =>
-  HISTORIES.flatMap((name) => JSON.parse(unpack(version, `${name}.json`).toString()));
+  readdirSync(join(RELEASES, version), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.json.gz'))
+    .sort()
+    .flatMap((name) => JSON.parse(unpack(version, name.slice(0, -'.gz'.length)).toString()));
 
-/** Histories of what the last release lacks, each recorded by the change that added it. */
-export const ADDED_STORIES = join(RELEASES, '..', 'added-stories');
+/** Histories from between two releases, each recorded by the change that added its workflow. */
+const ADDED_STORIES = join(RELEASES, '..', 'added-stories');
 
 export const addedHistories = (): Recorded[] =>
   readdirSync(ADDED_STORIES).flatMap((name) =>

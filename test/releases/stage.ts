@@ -12,7 +12,7 @@ const verdict = (verdict: string, more = {}) => JSON.stringify({ verdict, reason
 
 function judge({ lastUser }: ModelRequest): Answer {
   if (lastUser.includes('Baffle the judge')) return 'Who can say?';
-  if (lastUser.includes('Fail the judge')) return { status: 401 };
+  if (lastUser.includes('Fail the judge')) return { status: 400 };
   if (lastUser.includes('Your last verdict') && !lastUser.includes('for ever')) return verdict('done');
   if (lastUser.includes('Decide')) return verdict('blocked');
   return lastUser.includes('Bide') ? verdict('wait', { wait_seconds: 20 }) : verdict('done');
@@ -36,6 +36,7 @@ export async function setStage(settings: Record<string, any> = {}, { stopped = f
   const released = new Set<string>();
   let isClosed = false;
   const seen = new Set<string>();
+  const mended = new Set<string>();
 
   model.answer(async (request) => {
     const { lastUser, toolResults } = request;
@@ -45,7 +46,11 @@ export async function setStage(settings: Record<string, any> = {}, { stopped = f
     const [words, who, status] = /(All|First|Once) says? (\d+)/.exec(lastUser) ?? [];
     const isFirstTime = !seen.has(words);
     seen.add(words);
-    if (who === 'All' || (who === 'First' && request.model !== 'second') || (who === 'Once' && isFirstTime))
+    if (
+      (who === 'All' && !mended.has(words)) ||
+      (who === 'First' && request.model !== 'second') ||
+      (who === 'Once' && isFirstTime)
+    )
       return { status: Number(status), headers: lastUser.includes('for long') ? { 'retry-after': '3600' } : undefined };
     if (lastUser.includes('Overflow') && request.toolNames.length > 0 && !seen.has('overflow')) {
       seen.add('overflow');
@@ -59,7 +64,6 @@ export async function setStage(settings: Record<string, any> = {}, { stopped = f
     return lastUser.includes('Promise me') ? "I'll check again in 10 minutes and let you know." : 'Noted.';
   });
 
-  const mended = new Set<string>();
   telegram.intercept((method, { text = '' }) => {
     const [words, status] = /Telegram says (\d+)\w*/.exec(text) ?? [];
     if (method === 'sendMessage' && words && !mended.has(words)) return { status: Number(status) };
@@ -85,7 +89,7 @@ export async function setStage(settings: Record<string, any> = {}, { stopped = f
     /** Lets the model answer the requests that say "Hold NAME". */
     release: (...names: string[]) => names.map((name) => released.add(name)),
     asked: (words: string) => until(() => model.requests.some(({ lastUser }) => lastUser.includes(words))),
-    /** Lets through the messages that hold these words, such as "Telegram says 500". */
+    /** Lets through the messages and model calls that hold these words, such as "Telegram says 500". */
     mend: (words: string) => mended.add(words),
     refused: (words: string) =>
       until(() => telegram.calls.some(({ params, outcome }) => outcome === 'refused' && params.text?.includes(words))),

@@ -19,13 +19,16 @@ export const messageOf = (text: string, message = {}, configuration = {}) =>
 /** The official client, with a new token. */
 export async function a2aCaller(belfry: TestBelfry, name: string) {
   const { id, token } = await belfry.api.tokens.create({ name, scopes: ['a2a'] });
+  return { id, ...(await callerWith(belfry, token)) };
+}
+
+export async function callerWith(belfry: TestBelfry, token: string) {
   const fetchImpl: typeof fetch = (url, request) =>
     fetch(url, { ...request, headers: { ...request?.headers, Authorization: `Bearer ${token}` } });
   const factory = new ClientFactory({ transports: [new JsonRpcTransportFactory({ fetchImpl })] });
   const client = await factory.createFromUrl(belfry.url);
   const get = (task: string) => client.getTask({ tenant: '', id: task });
   return {
-    id,
     token,
     client,
     get,

@@ -1,11 +1,13 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { type GuestWork, hostGuests, MEMBER } from '../releases/guests';
 import type { OpenWork } from '../releases/record-open-work.test';
 import { addedHistories, contentsOf, DATABASES, historiesOf, RELEASES, unpack, versions } from '../releases/release';
 import { type Stage, setStage } from '../releases/stage';
-import { startBelfry } from '../support/belfry';
+import { callerWith, resultOf } from '../support/a2a';
+import { startBelfry, type TestBelfry } from '../support/belfry';
 import { until } from '../support/waiting';
 
 async function replayFailures(histories: any[]) {
@@ -56,7 +58,7 @@ describe.each(versions())('what %s left behind', (version) => {
       expect(await contentsOf(belfry)).toMatchObject(recorded);
 
       // None named a zone, and the follow-ups were set with a delay.
-      expect(belfry.sql('select distinct tie from jobs')).toEqual([{ tie: null }]);
+      if (version === '0.1.0') expect(belfry.sql('select distinct tie from jobs')).toEqual([{ tie: null }]);
       expect(belfry.sql("select tie from follow_ups where text = 'Water Fred.'")).toEqual([{ tie: 'instant' }]);
 
       const { id } = recorded.follow_ups.find(({ reminder }) => reminder === 'Water Fred.');
@@ -187,5 +189,45 @@ describe.each(versions())('the work that %s left open', (version) => {
     for (const chat of ['local:blocked', 'local:waiting']) await stage.goalIs(chat, 'done');
     await stage.message('local:beat', ({ text }) => text.includes('Noted.'));
     await stage.message('local:main', ({ text }) => text.startsWith('It is ready.'));
+  });
+});
+
+const withGuests = versions().filter((version) => existsSync(join(RELEASES, version, 'guests')));
+
+describe.each(withGuests)('the work that guests of %s left open', (version) => {
+  const work: GuestWork = JSON.parse(readFileSync(join(RELEASES, version, 'guests', 'work.json'), 'utf8'));
+  let belfry: TestBelfry;
+
+  beforeAll(async () => {
+    belfry = await hostGuests({ stopped: true });
+    for (const name of DATABASES) belfry.write(name, unpack(version, `guests/${name}`));
+    await belfry.start();
+  });
+  afterAll(() => belfry.close());
+  // After 700 days they have gone on by themselves.
+  const unlessOver = (request: Promise<unknown>) =>
+    request.catch((error) => expect(error.message).toMatch(/is over|late|complete/i));
+
+  test("a caller's token still works, and its tasks go on", async () => {
+    const caller = await callerWith(belfry, work.callerToken);
+    await unlessOver(caller.start('Now.', { taskId: work.sleepingTask }));
+    await caller.start('Because.', { taskId: work.askingTask });
+    for (const id of [work.askingTask, work.sleepingTask])
+      expect(resultOf(await caller.reaches(id, 'COMPLETED'))).toBe('Noted.');
+  });
+
+  test('a member gets their reminder, and is still known to like tea', async () => {
+    await unlessOver(belfry.api.followUps.move(work.membersReminder, 'in 1 second'));
+    await belfry.telegram.waitForSent(({ chat_id, text }) => chat_id === MEMBER && text.startsWith('Tea.'));
+    expect(belfry.sql('select member from facts where text = ?', 'Likes tea.')).toEqual([{ member: 'a' }]);
+  });
+
+  test("a held fact and a program's question take their answers, and a recurring reminder comes", async () => {
+    const { prompts, memory, jobs } = belfry.api;
+    await prompts.answer({ kind: 'approval', id: work.proposal }, 'approve');
+    await until(async () => JSON.stringify(await memory.list()).includes('From a forward.'));
+    expect((await prompts.reply(work.programQuestion, 'Frankfurt')).applied).toBe(true);
+    await jobs.run('pills');
+    await belfry.message('local:main', ({ text }) => text.startsWith('Pills.'));
   });
 });
