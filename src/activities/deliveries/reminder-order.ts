@@ -35,15 +35,12 @@ export async function waitInLine(deps: Deps, id: string, signal: AbortSignal): P
     const ahead = await followUps.before(own);
     if (!ahead) break;
     const sending = await deliveries.find(chatDeliveryId(ahead.id, ahead.sends));
-    if (sending?.status === 'pending' && sending.error && sending.retry_at) {
-      const leftMs = Date.parse(sending.retry_at) - Date.now();
-      if (leftMs >= SECOND) {
-        // A longer wait is one that the channel has asked for.
-        if (leftMs <= MAX_RETRY_MS && Context.current().info.attempt % TRIES_BETWEEN_PROBES === 0) break;
-        // What holds up the one ahead would most likely hold up this one, so it waits for that one's next try.
-        await deliveries.noteError(id, sending.error, sending.retry_at);
-        throw deferral(sending.error, leftMs);
-      }
+    const restMs = sending?.retry_at ? Date.parse(sending.retry_at) - Date.now() : 0;
+    if (sending?.status === 'pending' && sending.error && sending.retry_at && restMs >= SECOND) {
+      if (isProbeDue(restMs)) break;
+      // What holds up the one ahead would most likely hold up this one, so it waits for that one's next try.
+      await deliveries.noteError(id, sending.error, sending.retry_at);
+      throw deferral(sending.error, restMs);
     }
     if (waiting >= MAX_WAITING) throw deferral('Earlier reminders go first.', 2 * SECOND);
     waiting++;
@@ -54,3 +51,7 @@ export async function waitInLine(deps: Deps, id: string, signal: AbortSignal): P
   movedAt = performance.now();
   return deliveries.get(id);
 }
+
+/** Never during a longer rest, which is one that the channel has asked for. */
+const isProbeDue = (restMs: number): boolean =>
+  restMs <= MAX_RETRY_MS && Context.current().info.attempt % TRIES_BETWEEN_PROBES === 0;
