@@ -46,7 +46,11 @@ async function closeEarlierTask({ store }: Deps, { id, agent }: Work): Promise<v
   if (last) await store.atomically([last.id], (inside) => appendClosing(inside, last, 'stopped'));
 }
 
-export async function closeSubAgent(deps: Deps, { id, ending: reported }: Ref & { ending: Ending }): Promise<void> {
+/** Gives the status that was stored: a stop reaches the store before the workflow, and may overtake an answer. */
+export async function closeSubAgent(
+  deps: Deps,
+  { id, ending: reported }: Ref & { ending: Ending },
+): Promise<Work['status']> {
   // A turn that the store has stopped fails at its next step.
   const ending: Ending = (await deps.store.turns.find(id))?.status === 'stopped' ? { kind: 'stopped' } : reported;
   const entries = ending.kind === 'answered' ? await deps.store.transcripts.entriesOfTurn(id) : undefined;
@@ -55,6 +59,7 @@ export async function closeSubAgent(deps: Deps, { id, ending: reported }: Ref & 
   await closeTurn(deps, { turn: id, ending }, ({ background }) =>
     background.end(id, { status: ending.kind, output, error }),
   );
+  return (await deps.store.background.get(id)).status;
 }
 
 export async function tokensOfSubAgent({ store }: Deps, { id }: Ref): Promise<number> {

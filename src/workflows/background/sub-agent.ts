@@ -1,5 +1,6 @@
 import { CancellationScope, setCurrentDetails } from '@temporalio/workflow';
 import type { Ending } from '../../domain/agent/turn';
+import type { Work } from '../../domain/background/work';
 import type { InputOf } from '../../domain/workflows/inputs';
 import { runTurn } from '../agent/agent-loop';
 import { alone } from '../agent/session';
@@ -7,7 +8,7 @@ import { endingOf } from '../lib/failures';
 import { backgroundStore, quick } from '../lib/proxies';
 
 /** One task of a sub-agent. Its answer goes to the store; the result is for whoever reads the Web UI. */
-export async function subAgent({ id }: InputOf<'subAgent'>): Promise<{ status: Ending['kind']; tokens: number }> {
+export async function subAgent({ id }: InputOf<'subAgent'>): Promise<{ status: Work['status']; tokens: number }> {
   let tokens = 0;
   const showTokens = async (): Promise<void> => {
     tokens = await backgroundStore.tokensOfSubAgent({ id });
@@ -17,11 +18,11 @@ export async function subAgent({ id }: InputOf<'subAgent'>): Promise<{ status: E
   const ending = await backgroundStore
     .openSubAgent({ id })
     .then((plan): Promise<Ending> | Ending => (plan ? runTurn(plan, around) : { kind: 'stopped' }), endingOf);
-  await CancellationScope.nonCancellable(async () => {
-    await backgroundStore.closeSubAgent({ id, ending });
+  return CancellationScope.nonCancellable(async () => {
+    const status = await backgroundStore.closeSubAgent({ id, ending });
     await around.work.settle();
     await quick('Wake its parent').wakeStarter({ id });
     await showTokens();
+    return { status, tokens };
   });
-  return { status: ending.kind, tokens };
 }
