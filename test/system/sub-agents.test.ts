@@ -221,6 +221,19 @@ describe('unattended work', () => {
     expect(belfry.model.requests.filter(newsIn)).toEqual([]);
   });
 
+  test('one whose answer comes between its stop and the cancelling of its workflow stays stopped', async () => {
+    const release = slowly();
+    const { id } = await belfry.api.followUps.create({ when: 'now', task: delegating('slow overtaken') });
+    await asked('slow overtaken');
+    const [agent] = await agentsOf(id);
+    belfry.sql("update background set status = 'stopped' where id = ?", agent.id);
+    release();
+    const handle = (await belfry.temporal()).workflow.getHandle(`sub-agent/${agent.id}`);
+    expect(await handle.result()).toMatchObject({ status: 'stopped' });
+    expect(await agentsOf(id)).toMatchObject([{ status: 'stopped', answer: null }]);
+    await until(async () => (await belfry.api.followUps.get(id)).status === 'done');
+  });
+
   test("a goal's turn waits for them, at no cost in turns, before it is judged", async () => {
     const { answer, release } = withSlowTasks((request) => {
       if (request.toolNames.length === 0) return '{"verdict":"done","reason":"It is."}';

@@ -56,9 +56,10 @@ export async function closeSubAgent(
   const entries = ending.kind === 'answered' ? await deps.store.transcripts.entriesOfTurn(id) : undefined;
   const output = entries && joined(answerOf(entries).trim(), ...caveatsOf(entries));
   const error = ending.kind === 'failed' ? ending.reason : undefined;
-  await closeTurn(deps, { turn: id, ending }, ({ background }) =>
-    background.end(id, { status: ending.kind, output, error }),
-  );
+  await closeTurn(deps, { turn: id, ending }, async ({ background }) => {
+    if ((await background.get(id)).status === 'running')
+      await background.end(id, { status: ending.kind, output, error });
+  });
   return (await deps.store.background.get(id)).status;
 }
 
