@@ -78,9 +78,14 @@ describe('a recurring reminder', () => {
   test('an edit that takes a skipped slot away says so', async () => {
     await belfry.api.jobs.create({ name: 'rent', schedule: '0 8 1 * *', reminder: 'Rent' });
     await belfry.api.jobs.skip('rent');
-    const edit = async (...flags: string[]) => (await belfry.cli(['cron', 'edit', 'rent', ...flags])).stderr;
-    expect(await edit('--schedule', '0 8 1,15 * *')).toBe('');
+    const edit = async (...flags: string[]) => (await belfry.cli(['cron', 'edit', 'rent', ...flags])).stdout;
+    expect(await edit('--schedule', '0 8 1,15 * *')).not.toContain('Warning');
     expect(await edit('--schedule', '0 9 1 * *')).toMatch(/08:00.* was to be skipped, but is no slot now/);
+    const { id } = await belfry.api.jobs.skip('rent');
+    expect(await belfry.say('local:main', '/cron edit rent | schedule | 0 10 1 * *')).toMatch(/09:00.* was to be skip/);
+    await belfry.api.jobs.skip('rent');
+    expect(await belfry.say('local:main', `/followups move ${id} daily at 11`)).toMatch(/10:00.* was to be skipped/);
+    expect((await belfry.api.jobs.get(id)).warnings).toEqual([]);
     await belfry.api.jobs.remove('rent');
   });
 

@@ -176,6 +176,16 @@ describe('the editor', () => {
     await press('Discard');
   });
 
+  test('says so when a new schedule takes a skipped slot away', async () => {
+    const { id } = await belfry.api.jobs.create({ name: 'rent', schedule: '0 8 1 * *', reminder: 'Rent' });
+    await belfry.api.jobs.skip(id);
+    await page.goto(`/jobs/${id}/edit`);
+    await field('Schedule').fill('0 9 1 * *');
+    await press('Save');
+    await see(/Saved\.\s.*08:00.* was to be skipped/);
+    await belfry.api.jobs.remove(id);
+  });
+
   test('writes a script, tries it, and edits it later', async () => {
     await page.goto('/jobs/new');
     await field('Name').fill('greet');

@@ -4,7 +4,7 @@ import { allPages } from '../../domain/paging';
 import { api } from '../api';
 import { jsonCommand, LIMIT_FLAG } from '../flags';
 import { jobFieldsOf, withJobFlags } from '../job-flags';
-import { type JsonOption, show, showList, time, warn } from '../output';
+import { type JsonOption, show, showList } from '../output';
 import { confirmation, JOB_COLUMNS, jobDetails } from '../views/jobs';
 import { addConvertCommands } from './cron-convert';
 import { addRunCommands } from './cron-runs';
@@ -75,13 +75,5 @@ async function create(command: Command): Promise<void> {
 async function edit(job: string, options: JsonOption, command: Command): Promise<void> {
   const patch = jobFieldsOf(options);
   if (Object.keys(patch).length === 0) command.error('error: give a flag for what is to change, such as --schedule');
-  const { jobs } = api();
-  const { skips } = await jobs.get(job);
-  const edited = await jobs.edit(job, patch);
-  show(options, edited, confirmation('Updated'));
-  for (const at of skips.filter((each) => !edited.skips.includes(each)))
-    warn(
-      `${time(at, edited.timezone)} was to be skipped, but is no slot now. To skip another: belfry cron skip`,
-      'yellow',
-    );
+  show(options, await api().jobs.edit(job, patch), confirmation('Updated'));
 }

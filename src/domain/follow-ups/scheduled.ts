@@ -15,7 +15,8 @@ export type Scheduled = z.infer<typeof Scheduled>;
 export function describeScheduled({ follow_up, job }: Scheduled, here?: string): string {
   if (job?.state === 'completed') return `recurring reminder "${job.name}" (${job.id}).`;
   const people = job?.deliver.flatMap((target) => personIn(target) ?? []) ?? [];
-  if (job) return `recurring reminder ${describeJob(job)}${people.length > 0 ? `; to ${people.join(', ')}` : ''}`;
+  const to = people.length > 0 ? `; to ${people.join(', ')}` : '';
+  if (job) return [`recurring reminder ${describeJob(job)}${to}`, ...job.warnings].join('\n');
   const elsewhere = here && follow_up?.chat !== here ? ` (in ${follow_up?.chat})` : '';
   return follow_up ? describeFollowUp(follow_up) + elsewhere : '';
 }

@@ -28,6 +28,16 @@ export function describeSkips({ name, skips, next_run_at, timezone }: Job): stri
   return `"${name}" skips ${skips.map(at).join('; ') || 'nothing'}.${next_run_at ? ` Next: ${at(next_run_at)}.` : ''}`;
 }
 
+/** For a job that has been edited, and had the skips `before`. */
+export function describeLostSkips(before: string[], { skips, timezone }: Job): string[] {
+  return before
+    .filter((at) => !skips.includes(at) && Date.parse(at) > Date.now())
+    .map(
+      (at) =>
+        `${formatInstant(Date.parse(at), timezone)} was to be skipped, but is no slot now. Skip another if you need to.`,
+    );
+}
+
 export function describeNextTimes({ next_times, timezone }: Job): string {
   return next_times.map((at) => `  ${formatInstant(Date.parse(at), timezone)}`).join('\n');
 }

@@ -53,7 +53,8 @@ async function run(gateway: Gateway, { actor: owner, args, key }: CommandCall): 
     case 'edit': {
       const [target, field, value] = threeParts(name);
       const patch = patchOf(field.toLowerCase().replace(/[ -]/g, '_'), value);
-      return `Updated job ${describeJob(await changeJob(gateway, target, { kind: 'edit', patch }))}`;
+      const job = await changeJob(gateway, target, { kind: 'edit', patch });
+      return [`Updated job ${describeJob(job)}`, ...job.warnings].join('\n');
     }
     case 'show': {
       const job = await getJob(gateway, name);

@@ -3,11 +3,12 @@ import { type Actor, personOf, saidAt } from '../../domain/agent/turn';
 import { ALL_ON } from '../../domain/chats/chat';
 import { isRefusal, notFound } from '../../domain/errors';
 import { deriveId } from '../../domain/ids';
-import { skipsAfter } from '../../domain/jobs/coming-slots';
+import { comingSkips, skipsAfter } from '../../domain/jobs/coming-slots';
 import type { Job, JobChange, SkipRequest, StoredJob } from '../../domain/jobs/job';
 import { defaultDefinition } from '../../domain/jobs/job-definition';
 import type { JobDraft } from '../../domain/jobs/job-preview';
 import { changedJob, clockOf, newJob } from '../../domain/jobs/job-rules';
+import { describeLostSkips } from '../../domain/jobs/job-text';
 import type { QueuedRun, Run } from '../../domain/jobs/run';
 import type { Page, PageQuery } from '../../domain/page';
 import { excerpt } from '../../domain/text';
@@ -70,7 +71,10 @@ export async function changeJob(core: Core, nameOrId: string, change: JobChange)
   if (change.kind === 'edit' && stored.state !== 'paused') assertReachable(core.config, change.patch.deliver ?? []);
   await (change.kind === 'pause' ? pause(core, stored.id) : askJob(core, stored, change));
   if (stored.definition.reminder) await passOnToSlots(core, stored.id, change);
-  return change.kind === 'remove' ? presentJob(core, stored) : getJob(core, stored.id);
+  if (change.kind === 'remove') return presentJob(core, stored);
+  const job = await getJob(core, stored.id);
+  const lost = change.kind === 'edit' ? describeLostSkips(comingSkips(stored), job) : [];
+  return { ...job, warnings: [...job.warnings, ...lost] };
 }
 
 /** A reminder that is still coming again takes its job's new words, and ends with a pause or a removal. */

@@ -15,6 +15,7 @@ import { dateTime, duration, inBothZones } from '../../ui/format';
 import { Card, Facts, Page, Tabs } from '../../ui/layout';
 import { jobPath, runPath } from '../../ui/paths';
 import { Callout, Loaded, State } from '../../ui/states';
+import { toast } from '../../ui/toasts';
 import { BlueprintValues } from '../blueprints/blueprint-form';
 import { RunList } from '../runs/run-list';
 import { UndoConversion } from './advice';
@@ -98,7 +99,12 @@ export function JobPage(): ReactNode {
                 id={loaded.id}
                 stored={loaded}
                 save={(patch) => api.jobs.edit(loaded.id, patch)}
-                after={(saved) => cache.setQueryData(['job', id], saved)}
+                after={(saved) => {
+                  cache.setQueryData(['job', id], saved);
+                  // What an edit has undone, such as a skip, is told only in its answer.
+                  const news = saved.warnings.filter((warning) => !loaded.warnings.includes(warning));
+                  if (news.length > 0) toast([t.common.saved, ...news.map(fromServer)].join('\n'), 'bad');
+                }}
               />
             ) : (
               <Overview job={loaded} />

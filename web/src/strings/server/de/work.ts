@@ -247,6 +247,8 @@ export default {
     'Belfry hat die Prozesse beendet, die dabei zurückgeblieben sind.',
   '(What has changed in {0} goes here.)': '(Hier steht, was sich in {0} geändert hat.)',
   '(The output of {0} goes here.)': '(Hier steht die Ausgabe von {0}.)',
+  '{0} was to be skipped, but is no slot now. Skip another if you need to.':
+    '{0} sollte ausfallen, ist aber kein Termin mehr. Lass bei Bedarf einen anderen ausfallen.',
   '{0} does not exist, so its runs will fail. Put it there first.':
     '{0} gibt es nicht, daher werden seine Läufe fehlschlagen. Lege die Datei zuerst dort ab.',
   '{0} ({1}) could not join.': '{0} ({1}) konnte nicht beitreten.',
