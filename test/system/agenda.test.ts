@@ -28,7 +28,7 @@ test("the terminal, the agent and the command line show all of a person's promis
     expect(seen).not.toContain('Training');
   }
   expect(await belfry.say('local:main', '/followups')).toContain(`dentist (in ${OWNER_CHAT})`);
-  expect((await belfry.cli(['agenda'])).stdout).toMatch(/18:00 Training \(reminder, to telegram:6666/);
+  expect((await belfry.cli(['agenda'])).stdout).toMatch(/18:00 Training \(reminder, to kid, /);
   expect(await say(KID, '/today week')).toMatch(/^[^\n]+\n18:00 Training [^\n]+$/);
   expect(await say(OWNER, '/today week', { chat: GROUP })).toBe('Nothing is due.');
 

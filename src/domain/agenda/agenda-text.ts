@@ -7,7 +7,7 @@ import type { Agenda, AgendaItem } from './agenda';
 const SLOTS_SPELLED_OUT = 4;
 
 /** Day by day. `here` is the chat that reads it, which is not named. */
-export function describeAgenda({ items, timezone, cut, later }: Agenda, here?: string): string {
+export function describeAgenda({ items, timezone, members, cut, later }: Agenda, here?: string): string {
   const days = new Map<string, (AgendaItem & { time: string })[]>();
   for (const item of items) {
     const [day = '', time = ''] = formatInstant(Date.parse(item.at), timezone).split(', ');
@@ -23,7 +23,8 @@ export function describeAgenda({ items, timezone, cut, later }: Agenda, here?: s
       const isFrequent = slots.length > SLOTS_SPELLED_OUT;
       if (isFrequent && slots[0] !== item) return [];
       const more = isFrequent && `${slots.length - 1}${cut.includes(id) ? ' or so' : ''} more that day`;
-      const elsewhere = to.some((target) => target !== here) && `to ${to.join(', ')}`;
+      const elsewhere =
+        to.some((target) => target !== here) && `to ${to.map((target) => members[target] ?? target).join(', ')}`;
       const facts = [recurs && kind === 'reminder' ? 'recurring reminder' : kind, note, more, elsewhere, id];
       return `${time} ${excerpt(text, 100)} (${facts.filter(Boolean).join(', ')})`;
     });

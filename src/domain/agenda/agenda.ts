@@ -25,6 +25,7 @@ export const Agenda = z.object({
   to: Instant,
   timezone: z.string(),
   items: z.array(AgendaItem).describe('Soonest first, with one for each slot of a job'),
+  members: z.record(z.string(), z.string()).describe("The name for each address in `to` that is a member's own chat"),
   cut: z.array(z.string()).describe('The ids of the jobs that have more slots than are listed'),
   later: z.int().describe('How many other promises come only after `to`'),
 });

@@ -7,7 +7,7 @@ import { isOpen } from '../../domain/goals/goal-rules';
 import { comingSlots } from '../../domain/jobs/coming-slots';
 import type { StoredJob } from '../../domain/jobs/job';
 import { describeTiming } from '../../domain/jobs/job-text';
-import { resolveTarget } from '../../domain/people/people';
+import { memberAt, resolveTarget } from '../../domain/people/people';
 import { excerpt } from '../../domain/text';
 import { DAY } from '../../domain/time/duration';
 import { readStretch } from '../../domain/time/phrase';
@@ -53,7 +53,12 @@ export async function getAgenda(core: Core, query: AgendaQuery, { actor, slotsOf
       .slice(0, count)
       .map((ms) => ({ at: iso(ms), kind, id, text, chat: to[0] ?? '', to, person, recurs, note }));
   });
-  return { ...agenda, items: items.sort((a, b) => a.at.localeCompare(b.at)) };
+  const members: Agenda['members'] = {};
+  for (const address of new Set(items.flatMap(({ to }) => to))) {
+    const name = memberAt(address, core.config.settings);
+    if (name) members[address] = name;
+  }
+  return { ...agenda, members, items: items.sort((a, b) => a.at.localeCompare(b.at)) };
 }
 
 const iso = (ms: number): string => new Date(ms).toISOString();
