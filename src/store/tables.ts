@@ -175,7 +175,7 @@ export interface Tables extends AccessTables {
       unanswered: Generated<Flag>;
     };
   deliveries: Ordered &
-    Omit<Delivery, 'message_ids' | 'diverted'> & {
+    Omit<Delivery, 'kind' | 'message_ids' | 'diverted'> & {
       source: string;
       content: Json<Content>;
       message_ids: Json<string[]>;

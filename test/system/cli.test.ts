@@ -193,6 +193,7 @@ describe('doctor', () => {
     );
     const runs = await Promise.all([cli('cron', 'run', 'failing'), cli('cron', 'run', 'blocked')]);
     expect(runs).toMatchObject([{ code: 1, stderr: expect.stringContaining('disk on fire') }, { code: 1 }]);
+    expect(runs[0].stderr).toMatch(/^To \S+: alert /m);
 
     const { code, stdout } = await cli('doctor');
     expect(code).toBe(1);

@@ -1,7 +1,7 @@
 import type { Delivery } from '../../domain/deliveries/delivery';
 
 export const deliveryLines = (deliveries: Delivery[]): string[] =>
-  deliveries.map(({ target, status, error, held_until, diverted }) => {
+  deliveries.map(({ kind, target, status, error, held_until, diverted }) => {
     const why = held_until ? 'waiting for the quiet hours to end' : (error ?? diverted);
-    return `${target}: ${status}${why ? ` (${why})` : ''}`;
+    return `${target}: ${kind === 'alert' ? 'alert ' : ''}${status}${why ? ` (${why})` : ''}`;
   });

@@ -26,6 +26,7 @@ export type MessageKind = z.infer<typeof MessageKind>;
 
 export const Delivery = z.object({
   id: z.string(),
+  kind: MessageKind,
   target: z.string(),
   status: z.enum(['pending', 'delivered', 'failed']),
   message_ids: z.array(z.string()).describe("The channel's receipt for each part"),

@@ -22,9 +22,9 @@ export interface NewDelivery {
 export function presentDelivery(delivery: StoredDelivery): Delivery {
   const { id, target, status, message_ids, held_until, delivered_at } = delivery;
   const error = delivery.error === WITHDRAWN && delivery.unconfirmed ? WITHDRAWN_UNCONFIRMED : delivery.error;
-  const { diverted } = delivery.content;
+  const { kind, diverted } = delivery.content;
   const why = diverted && diverted.home !== target ? whyHere(diverted).slice(1, -1) : null;
-  return { id, target, status, message_ids, error, held_until, delivered_at, diverted: why };
+  return { id, kind, target, status, message_ids, error, held_until, delivered_at, diverted: why };
 }
 
 export class Deliveries extends RecordsById<'deliveries', StoredDelivery> {
