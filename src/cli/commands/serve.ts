@@ -10,10 +10,10 @@ function readPort(text: string): number {
   throw new InvalidArgumentError('Expected a port, from 1 to 65535.');
 }
 
-/** Node 22 and later can keep compiled code for the next start, of whatever is loaded from here on. */
-function keepCompiledCode(): void {
+function prepare(): void {
   const home = findHome();
   prepareHome(home);
+  // Node 22 and later can keep compiled code for the next start, of whatever is loaded from here on.
   (nodeModule as { enableCompileCache?(folder: string): unknown }).enableCompileCache?.(join(home.run, 'compiled'));
 }
 
@@ -33,7 +33,7 @@ export function addServeCommands(program: Command): void {
   program
     .command('up')
     .description('Run everything in the foreground: Temporal, the worker, the API and the channels')
-    .hook('preAction', keepCompiledCode)
+    .hook('preAction', prepare)
     .action(async () => (await import('../serve/up.js')).up());
   program
     .command('stop')
@@ -52,13 +52,13 @@ export function addClusterCommands(program: Command): void {
     .command('worker')
     .description('Run one worker on the Temporal cluster at TEMPORAL_ADDRESS')
     .option('--remote', 'this machine lacks the scripts and the workspace, so leave work on them to another worker')
-    .hook('preAction', keepCompiledCode)
+    .hook('preAction', prepare)
     .action(async (options) => (await import('../serve/roles.js')).worker(options));
   program
     .command('gateway')
     .description('Run one gateway (API, web app, channels) on the Temporal cluster at TEMPORAL_ADDRESS')
     .option('--port <port>', 'listen here instead of on http.port', readPort)
-    .hook('preAction', keepCompiledCode)
+    .hook('preAction', prepare)
     .action(async (options) => (await import('../serve/roles.js')).gateway(options));
   program
     .command('revive')

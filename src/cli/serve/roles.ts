@@ -1,14 +1,12 @@
 import type { Config } from '../../config/config';
-import { findHome, prepareHome, publishAddress } from '../../config/home';
+import { findHome, publishAddress } from '../../config/home';
 import { invalid } from '../../domain/errors';
 import { assertPortFree } from '../../temporal/embedded';
 import { Lifetime } from './lifetime';
 import { openCore, readHome } from './open-core';
 
 function clusterConfig(role: string): Config {
-  const home = findHome();
-  prepareHome(home);
-  const config = readHome(home);
+  const config = readHome(findHome());
   if (config.variables.TEMPORAL_ADDRESS) return config;
   throw invalid(`belfry ${role} starts no Temporal server. Set TEMPORAL_ADDRESS, or run everything with: belfry up`);
 }

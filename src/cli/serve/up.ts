@@ -1,7 +1,7 @@
 import { isSetUp } from '../../channels/adapter';
 import { CHANNELS } from '../../channels/registry';
 import type { Config } from '../../config/config';
-import { findHome, forgetAddress, prepareHome, publishAddress } from '../../config/home';
+import { findHome, forgetAddress, publishAddress } from '../../config/home';
 import { readNotifyMode } from '../../domain/deliveries/notice';
 import { hasPeople } from '../../domain/people/people';
 import { lockHome } from '../../lib/lock';
@@ -19,7 +19,6 @@ export async function up(): Promise<void> {
   const lifetime = new Lifetime();
   whenOrphaned(() => lifetime.end('stop'));
   await lifetime.around(async () => {
-    prepareHome(home);
     lifetime.onStop(lockHome(home).release);
     forgetAddress(home);
     lifetime.onStop(takeRequests(home, lifetime.end));
