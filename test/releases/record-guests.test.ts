@@ -4,12 +4,10 @@ import { a2aCaller } from '../support/a2a';
 import { API_TOKEN, OWNER } from '../support/belfry';
 import { until } from '../support/waiting';
 import { type GuestWork, hostGuests, MEMBER } from './guests';
-import { databasesIn, fixture, historiesIn } from './recording';
-import { DATABASES } from './release';
+import { historiesIn, homeFixture } from './recording';
 
 test('a home with guests', async () => {
-  const [writeWork, writeHistories] = [fixture('guests/work.json'), fixture('guests/histories.json.gz')];
-  const writeDatabases = DATABASES.map((name) => fixture(`guests/${name}.gz`));
+  const write = homeFixture('guests/work.json');
   const belfry = await hostGuests();
   const { api, telegram } = belfry;
   const program = new Client({ name: 'test', version: '1' });
@@ -41,9 +39,7 @@ test('a home with guests', async () => {
     const histories = await historiesIn(belfry);
     await program.close();
     await belfry.stop();
-    for (const [index, bytes] of databasesIn(belfry).entries()) writeDatabases[index](bytes);
-    writeWork(`${JSON.stringify(work, null, 2)}\n`);
-    writeHistories(JSON.stringify(histories));
+    write(belfry, work, histories);
   } finally {
     await belfry.close();
   }

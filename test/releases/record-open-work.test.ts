@@ -1,8 +1,7 @@
 // Records a home that was killed with work of every kind open. test/system/upgrades.test.ts goes on with it.
 import { OWNER_CHAT } from '../support/belfry';
 import { until } from '../support/waiting';
-import { databasesIn, fixture, historiesIn } from './recording';
-import { DATABASES } from './release';
+import { historiesIn, homeFixture } from './recording';
 import { type Stage, setStage } from './stage';
 
 const FILES = { 'scripts/report.sh': 'echo all well', 'scripts/outage.sh': 'echo Telegram says 500' };
@@ -73,8 +72,7 @@ async function begin(stage: Stage) {
 export type OpenWork = Awaited<ReturnType<typeof begin>> & { files: Record<string, string>; recorded_at: string };
 
 test('a home with work of every kind open', async () => {
-  const [writeWork, writeHistories] = [fixture('open-work/work.json'), fixture('open-work/histories.json.gz')];
-  const writeDatabases = DATABASES.map((name) => fixture(`open-work/${name}.gz`));
+  const write = homeFixture('open-work/work.json');
   const stage = await setStage({ approvals: { timeout: '3650d', unattended_timeout: '3650d' } });
   try {
     const work: OpenWork = { recorded_at: new Date().toISOString(), files: FILES, ...(await begin(stage)) };
@@ -82,9 +80,7 @@ test('a home with work of every kind open', async () => {
     expect((await stage.api.goals.get('local:waiting')).state).toBe('waiting');
     expect((await stage.api.jobs.runs('overdue')).items).toEqual([]);
     await stage.kill();
-    for (const [index, bytes] of databasesIn(stage).entries()) writeDatabases[index](bytes);
-    writeWork(`${JSON.stringify(work, null, 2)}\n`);
-    writeHistories(JSON.stringify(histories));
+    write(stage, work, histories);
   } finally {
     await stage.close();
   }

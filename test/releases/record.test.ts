@@ -2,8 +2,8 @@
 import { startBelfry, type TestBelfry } from '../support/belfry';
 import { call, isSession } from '../support/scripting';
 import { until } from '../support/waiting';
-import { databasesIn, fixture, historiesIn } from './recording';
-import { contentsOf, DATABASES } from './release';
+import { fixture, historiesIn, homeFixture } from './recording';
+import { contentsOf } from './release';
 import { surface } from './surface';
 
 async function live(belfry: TestBelfry) {
@@ -73,8 +73,7 @@ async function live(belfry: TestBelfry) {
 test('the surface', () => fixture('surface.txt.gz')(surface().join('\n')));
 
 test('a home that has been lived in', async () => {
-  const [writeContents, writeHistories] = [fixture('contents.json'), fixture('histories.json.gz')];
-  const writeDatabases = DATABASES.map((name) => fixture(`${name}.gz`));
+  const write = homeFixture('contents.json');
   const belfry = await startBelfry({
     settings: ({ modelUrl }) => ({ goals: { judge_model: { name: 'judge', base_url: modelUrl } } }),
   });
@@ -84,9 +83,7 @@ test('a home that has been lived in', async () => {
     const histories = await historiesIn(belfry);
     expect(histories.length).toBeGreaterThan(20);
     await belfry.stop();
-    for (const [index, bytes] of databasesIn(belfry).entries()) writeDatabases[index](bytes);
-    writeContents(`${JSON.stringify(contents, null, 2)}\n`);
-    writeHistories(JSON.stringify(histories));
+    write(belfry, contents, histories);
   } finally {
     await belfry.close();
   }

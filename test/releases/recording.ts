@@ -21,6 +21,18 @@ export function fixture(name: string, folder = join(RELEASES, version())) {
   };
 }
 
+/** The same for a whole home, which is written once its Belfry has ended. `facts` is what a later test looks for in it. */
+export function homeFixture(factsFile: string) {
+  const beside = (name: string) => fixture(join(dirname(factsFile), name));
+  const [writeFacts, writeHistories] = [fixture(factsFile), beside('histories.json.gz')];
+  const writeDatabases = DATABASES.map((name) => beside(`${name}.gz`));
+  return (belfry: TestBelfry, facts: object, histories: Recorded[]) => {
+    for (const [index, bytes] of databasesIn(belfry).entries()) writeDatabases[index](bytes);
+    writeFacts(`${JSON.stringify(facts, null, 2)}\n`);
+    writeHistories(JSON.stringify(histories));
+  };
+}
+
 const tracesOf = ({ home }: TestBelfry) => [home, join(__dirname, '..', '..'), `@${hostname()}`];
 
 /** Keeps the length, on which the protocol buffers around a trace depend. */
@@ -53,7 +65,7 @@ export async function historiesIn(belfry: TestBelfry): Promise<Recorded[]> {
 }
 
 /** Each of `DATABASES` of a Belfry that has ended, in one file. The home is of no use afterwards. */
-export function databasesIn(belfry: TestBelfry): Buffer[] {
+function databasesIn(belfry: TestBelfry): Buffer[] {
   return DATABASES.map((name) => {
     // `sql` opens only the store, so each database takes that name in turn.
     for (const suffix of name === 'belfry.db' ? [] : ['', '-wal', '-shm']) {

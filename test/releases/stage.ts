@@ -51,7 +51,7 @@ export async function setStage(settings: Record<string, any> = {}, { stopped = f
       (who === 'First' && request.model !== 'second') ||
       (who === 'Once' && isFirstTime)
     )
-      return { status: Number(status), headers: lastUser.includes('for long') ? { 'retry-after': '3600' } : undefined };
+      return { status: Number(status) };
     if (lastUser.includes('Overflow') && request.toolNames.length > 0 && !seen.has('overflow')) {
       seen.add('overflow');
       return { status: 400, body: { error: { message: "This model's maximum context length is 10 tokens." } } };
