@@ -32,7 +32,8 @@ if (require('node:child_process').spawnSync('pocketsphinx_continuous').error)
 module.exports = {
   // Only a guard against hangs. With six workers on two cores, a test takes four times as long as it does alone.
   testTimeout: 180_000,
-  maxWorkers: 6,
+  // Each long test runs a Temporal server and more, so four of them already keep two cores busy.
+  maxWorkers: process.env.ALL_TESTS ? 4 : 6,
   projects: [
     { ...shared, displayName: 'unit', roots: ['<rootDir>/test/unit'] },
     {

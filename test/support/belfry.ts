@@ -195,6 +195,15 @@ export async function startBelfry(options: Options = {}) {
       return temporal;
     },
 
+    /** Waits until a workflow has acted on all that it was told: it sleeps, or it has ended. */
+    async idle(workflowId: string) {
+      const workflow = (await belfry.temporal()).workflow.getHandle(workflowId);
+      await until(async () => {
+        const { raw, status } = await workflow.describe();
+        return status.name !== 'RUNNING' || !(raw.pendingWorkflowTask || raw.pendingActivities?.length);
+      });
+    },
+
     /** Moves one workflow's clock on; needs `timeTravel`. */
     travel: async (workflowId: string, ms: number) =>
       (await belfry.temporal()).workflow.getHandle(workflowId).signal('time-travel', ms),

@@ -122,7 +122,7 @@ test("the agent changes a member's own zone, and nobody else's", async () => {
 });
 
 test('going west does not bring a slot again that has already come', async () => {
-  const time = new Date(Date.now() + 3000).toLocaleTimeString('en-GB', { timeZone: 'Asia/Tokyo' });
+  const time = new Date(Date.now() + 8000).toLocaleTimeString('en-GB', { timeZone: 'Asia/Tokyo' });
   const [hour, minute, second] = time.split(':').map(Number);
   const schedule = `FREQ=DAILY;BYHOUR=${hour};BYMINUTE=${minute};BYSECOND=${second}`;
   await belfry.api.jobs.create({ name: 'dose', schedule, reminder: 'Dose', deliver: ['local:main'] });

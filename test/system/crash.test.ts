@@ -34,7 +34,7 @@ test('a follow-up asked for in Telegram survives kill -9, reaches chat and deskt
     timezone: 'UTC',
   });
 
-  const moved = await Promise.all([followUp, reminder].map(({ id }) => api.followUps.move(id, 'in 4 seconds')));
+  const moved = await Promise.all([followUp, reminder].map(({ id }) => api.followUps.move(id, 'in 8 seconds')));
   await belfry.kill();
   await until(() => moved.every(({ due_at }) => Date.now() > Date.parse(due_at) + 1000));
   await belfry.start();

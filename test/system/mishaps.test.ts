@@ -226,7 +226,7 @@ test('what the owner decided stands when either database is put back', async () 
   const earlier = await later({ reminder: 'Moved earlier', chat });
   const resumed = await scriptJob('resumed', { schedule: 'every 1s', repeat: 1, paused: true });
   // After both restarts below, also on a busy machine.
-  const when = inSeconds(35);
+  const when = inSeconds(45);
   const cancelled = await later({ task: 'Cancelled', when, chat });
   const postponed = await later({ reminder: 'Postponed', when, chat });
   const marker = await later({ reminder: 'Marker', when, chat: 'local:marker' });
@@ -239,14 +239,17 @@ test('what the owner decided stands when either database is put back', async () 
   const { due_at } = await api.followUps.move(postponed.id, 'in 2 days');
   await api.jobs.pause(paused.id);
   // None of these may come due before the stop, also on a busy machine.
-  await api.jobs.edit(resumed.id, { schedule: inSeconds(15) });
-  await api.jobs.resume(resumed.id);
-  await soon(earlier.id, 15);
   const unknown = await Promise.all(
     Array.from({ length: 10 }, (_, n) =>
-      later({ reminder: `Unknown ${n}`, when: 'in 15 seconds', chat: 'local:unknown' }),
+      later({ reminder: `Unknown ${n}`, when: 'in 35 seconds', chat: 'local:unknown' }),
     ),
   );
+  await api.jobs.edit(resumed.id, { schedule: inSeconds(25) });
+  await api.jobs.resume(resumed.id);
+  await soon(earlier.id, 25);
+  // Temporal's copy must hold it all. A workflow that had yet to store its reminder would store it in the older store.
+  for (const { id } of [cancelled, postponed, earlier, ...unknown]) await belfry.idle(`follow-up/${id}`);
+  for (const { id } of [paused, resumed]) await belfry.idle(`job/${id}`);
   await belfry.stop();
   const newerTemporal = keepCopy('temporal.db');
 

@@ -41,9 +41,7 @@ test('a repeating reminder is cancelled or moved at once while Telegram is down,
   telegram.intercept();
   const { workflow } = await belfry.temporal();
   for (const { id } of [cancelled, single]) await workflow.getHandle(`follow-up/${id}`).result();
-  await until(
-    async () => !(await workflow.getHandle(`follow-up/${moved.id}`).describe()).raw.pendingActivities?.length,
-  );
+  await belfry.idle(`follow-up/${moved.id}`);
   expect(await api.followUps.get(moved.id)).toMatchObject({ status: 'waiting', due_at });
   expect(telegram.sent).toEqual([]);
   expect((await api.chats.messages('local:main')).items).toEqual([]);
@@ -75,7 +73,7 @@ test.each([0, 1])(
 test('reminders wait out a wrong token and downtime, and then come late and in order; no note claims one before', async () => {
   const { api, telegram, model } = belfry;
   telegram.intercept(() => ({ status: 401 }));
-  const firstMs = Date.now() + 4000;
+  const firstMs = Date.now() + 8000;
   const order = [7, 3, 11, 0, 9, 5, 1, 10, 6, 2, 8, 4];
   const at = (n: number) => new Date(firstMs + n * 250).toISOString();
   const made = await Promise.all(order.map((n) => now({ reminder: `Number ${n}.`, when: at(n), chat: OWNER_CHAT })));

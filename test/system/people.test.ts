@@ -256,7 +256,7 @@ describe('a reminder to other people', () => {
 });
 
 test("a member's budget stops their chat and holds their task, and nobody else's", async () => {
-  const schedule = calling(['schedule_follow_up', { when: 'in 3 seconds', task: 'Homework.' }]);
+  const schedule = calling(['schedule_follow_up', { when: 'in 10 seconds', task: 'Homework.' }]);
   belfry.model.answer((request) => (isSession(request) ? 'Homework done.' : schedule(request)));
   await say(KID, 'Later');
   const [waiting, told] = [next(KID, /Tasks wait until tomorrow/), next(OWNER, /^kid's budget for today is used up/)];

@@ -36,7 +36,7 @@ describe('a recurring reminder', () => {
     const slow = await belfry.api.jobs.run('slow');
     await until(async () => (await belfry.api.runs.get(slow.id)).status === 'running');
 
-    const start = new Date(Date.now() + 3000).toISOString().replace(/[-:]|\.\d+/g, '');
+    const start = new Date(Date.now() + 8000).toISOString().replace(/[-:]|\.\d+/g, '');
     const schedule = `DTSTART:${start}\nRRULE:FREQ=DAILY;INTERVAL=2`;
     await belfry.api.jobs.create({ name: 'pills', schedule, reminder: '*Pills*', until_done: { every: '2s' } });
     await until(() => sentWith('*Pills*').length >= 2);

@@ -55,15 +55,11 @@ const wait = (task: string, condition: object) =>
 
 /** Moves the clock an interval at a time, once each check is over and the timer for the next is set. */
 async function fastForward(id: string, stepMs: number) {
-  const workflow = (await belfry.temporal()).workflow.getHandle(`follow-up/${id}`);
   for (let jumpedAt = 0; ; ) {
     const followUp = await when(id, ({ checks, finished_at }) => checks > jumpedAt || finished_at);
     if (followUp.finished_at) return followUp;
     jumpedAt = followUp.checks;
-    await until(async () => {
-      const { raw, status } = await workflow.describe();
-      return status.name !== 'RUNNING' || !(raw.pendingWorkflowTask || raw.pendingActivities?.length);
-    });
+    await belfry.idle(`follow-up/${id}`);
     await belfry.travel(`follow-up/${id}`, stepMs).catch(() => {});
   }
 }
