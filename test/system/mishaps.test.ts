@@ -1,6 +1,7 @@
 // Either database is lost, put back or edited, and Belfry mends it by itself.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { firstCallKey } from '../../src/store/agent/turns';
 import { OWNER, OWNER_CHAT, startBelfry, type TestBelfry } from '../support/belfry';
 import { call } from '../support/scripting';
 import { until } from '../support/waiting';
@@ -145,6 +146,19 @@ test('a session that is terminated goes on, and a task that was only refused fai
   await reaches(id, 'failed');
   expect((await belfry.api.followUps.get(id)).error).toContain('rm -r old');
   expect(await (await belfry.temporal()).workflow.getHandle(`follow-up/${id}`).result()).toBe('failed');
+});
+
+test('a task that begins late counts as begun only once its request has had time to go out', async () => {
+  belfry.sql(`create trigger late after insert on turns begin
+    update turns set started_at = strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '-1 minute') where id = new.id; end`);
+  const isNoted = ({ id }) => belfry.sql('select key from attempts where key = ?', firstCallKey(id)).length > 0;
+  belfry.model.answer(({ lastUser }) => (lastUser.includes('Slow') ? { hang: true } : 'Done.'));
+  const [prompt, slow] = [await later({ task: 'Prompt', when: 'now' }), await later({ task: 'Slow', when: 'now' })];
+  await reaches(prompt.id, 'done');
+  await until(() => isNoted(slow));
+  belfry.sql('drop trigger late');
+  await belfry.api.followUps.cancel(slow.id);
+  expect(isNoted(prompt)).toBe(false);
 });
 
 test('a tap that finds its workflow terminated still counts', async () => {

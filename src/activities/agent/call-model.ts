@@ -18,7 +18,8 @@ import { schemaOf, toolsFor } from './toolbox';
 import { isWatched, showTyping, whileRunning } from './turns';
 
 const MAX_COMPACTIONS = 3;
-const SLOW_CALL_MS = 30_000;
+/** By then the request has surely gone out. */
+const SLOW_CALL_MS = 5000;
 
 export interface ModelStep {
   turn: string;
@@ -138,7 +139,6 @@ async function nextReply(deps: Deps, step: Step, progress: Attempt): Promise<Ass
 }
 
 /** Lets health tell a slow model from a task that is stuck. A prompt answer says as much, and spares the write. */
-function noteFirstCall({ store }: Deps, { id, started_at }: Turn & { started_at: string }): NodeJS.Timeout {
-  const note = (): unknown => store.attempts.isFirst(firstCallKey(id)).catch(() => {});
-  return setTimeout(note, Math.max(0, Date.parse(started_at) + SLOW_CALL_MS - Date.now()));
+function noteFirstCall({ store }: Deps, { id }: Turn): NodeJS.Timeout {
+  return setTimeout(() => store.attempts.isFirst(firstCallKey(id)).catch(() => {}), SLOW_CALL_MS);
 }
