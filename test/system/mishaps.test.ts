@@ -1,6 +1,7 @@
 // Either database is lost, put back or edited, and Belfry mends it by itself.
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { TASK_QUEUE } from '../../src/domain/workflows/ids';
 import { firstCallKey } from '../../src/store/agent/turns';
 import { OWNER, OWNER_CHAT, startBelfry, type TestBelfry } from '../support/belfry';
 import { call } from '../support/scripting';
@@ -146,6 +147,26 @@ test('a session that is terminated goes on, and a task that was only refused fai
   await reaches(id, 'failed');
   expect((await belfry.api.followUps.get(id)).error).toContain('rm -r old');
   expect(await (await belfry.temporal()).workflow.getHandle(`follow-up/${id}`).result()).toBe('failed');
+});
+
+test('a turn that the new workflow of its chat does not know of is answered before the next', async () => {
+  const chat = 'local:unknown';
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  belfry.model.answer(({ lastUser }) => released.then(() => `Did ${lastUser.split('\n').at(-1)}`));
+  await belfry.api.chats.send(chat, 'first');
+  await belfry.model.waitFor(({ lastUser }) => lastUser.endsWith('first'));
+  // As if the inbox had been read from the store just before a lost workflow went on with that turn.
+  await (await belfry.temporal()).workflow.start('chat', {
+    workflowId: `chat/${chat}`,
+    workflowIdConflictPolicy: 'TERMINATE_EXISTING',
+    taskQueue: TASK_QUEUE,
+    args: [{ chat }],
+  });
+  release();
+  await belfry.api.chats.send(chat, 'second');
+  await belfry.message(chat, ({ text }) => text === 'Did second');
+  expect((await texts(chat)).filter((text) => text.startsWith('Did'))).toEqual(['Did second', 'Did first']);
 });
 
 test('a task that begins late counts as begun only once its request has had time to go out', async () => {

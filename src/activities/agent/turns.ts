@@ -1,3 +1,4 @@
+import { ApplicationFailure } from '@temporalio/activity';
 import { isSetUp, openAdapter } from '../../channels/adapter';
 import { channelOf } from '../../channels/registry';
 import {
@@ -10,6 +11,7 @@ import {
 } from '../../domain/agent/entry';
 import { hasScheduled, PROMISE_NOTE } from '../../domain/agent/promise-check';
 import {
+  BEHIND,
   type Ending,
   isOpenTurn,
   isScheduled,
@@ -17,12 +19,14 @@ import {
   rootKind,
   type Turn,
   type TurnPlan,
+  turnAhead,
 } from '../../domain/agent/turn';
 import { systemNote } from '../../domain/deliveries/notice';
 import { modelsFor } from '../../domain/models/model-choice';
 import { memberAt, personNamed, zoneOf } from '../../domain/people/people';
 import { durationMs } from '../../domain/time/duration';
 import { clockLine } from '../../domain/time/zone';
+import { itemOfTurn } from '../../services/chats/chats';
 import type { Store } from '../../store/store';
 import type { Deps } from '../deps';
 import { folderNotesFor } from './folder-notes';
@@ -42,8 +46,9 @@ export async function openTurn(
   // Read first, so that a slow attempt cannot mistake this turn, or a later one, for a leftover.
   const leftovers = await deps.store.turns.runningIn(turn.transcript);
   const opened = await deps.store.turns.find(turn.id);
+  if (!opened || opened.status === 'waiting') assertIsNext(turn, leftovers);
   if (!opened) {
-    // Only a workflow that was terminated in Temporal leaves one behind.
+    // Of a session that was terminated in Temporal, or of a chat that has moved.
     for (const { id } of leftovers) await closeTurn(deps, { turn: id, ending: { kind: 'stopped' } });
     const { transcript, entries, newFacts } = await prepareTranscript(deps, turn);
     const { person, member } = turn.rights;
@@ -61,8 +66,9 @@ export async function openTurn(
       folder_notes: folderNotesFor(deps, turn, entries),
       facts: newFacts.length > 0 ? newFacts : undefined,
     };
-    await deps.store.atomically([turn.id], async (store) => {
+    await deps.store.atomically([turn.id, turn.transcript], async (store) => {
       if (await store.turns.find(turn.id)) return;
+      if (!isSession(turn)) assertIsNext(turn, await store.turns.runningIn(turn.transcript));
       if (transcript) await store.transcripts.save(transcript);
       await store.turns.add(turn);
       await store.transcripts.append(turn, entryKey.opening(turn.id), opening);
@@ -78,6 +84,19 @@ export async function openTurn(
     asks: (isScheduled(turn) && turn.rights.approvals === 'ask') || undefined,
     resumes_at: opened?.resumes_at ?? undefined,
   };
+}
+
+/** A chat's workflow may not know of a running turn: one that a lost workflow, or a lost workflow task, went on with. */
+function assertIsNext(turn: Turn, running: Turn[]): void {
+  const ahead = turnAhead(turn, running);
+  if (!ahead) return;
+  throw ApplicationFailure.create({
+    message: 'Another turn is running in this chat.',
+    type: BEHIND,
+    category: 'BENIGN',
+    nonRetryable: true,
+    details: [itemOfTurn(ahead)],
+  });
 }
 
 /** A dry run is never parked: its owner is watching, and would rather see the failure. */

@@ -1,7 +1,7 @@
 import { changesOf, confirmationsOf, type Entry, entryKey, type Report } from '../../domain/agent/entry';
 import { hasScheduled } from '../../domain/agent/promise-check';
 import { refusalsOf } from '../../domain/agent/refusals';
-import { isOpenTurn, isSession, type Turn } from '../../domain/agent/turn';
+import { isOpenTurn, isSession, type Turn, turnAhead } from '../../domain/agent/turn';
 import { type News, STOPPED_BY_ITS_AGENT, type Work } from '../../domain/background/work';
 import { callLine, commandLine } from '../../domain/background/work-text';
 import { conflict } from '../../domain/errors';
@@ -25,8 +25,9 @@ const CAUTIONS: Partial<Record<Work['status'], string>> = {
  * Between two steps: adds what has ended to the transcript, or has the turn wait. It waits for its sub-agents at once,
  * and for its commands only when it has nothing more to do.
  */
-export function collectWork(deps: Deps, { turn: id, step }: { turn: string; step: number }): Promise<News> {
-  return deps.store.atomically([id], async (store) => {
+export async function collectWork(deps: Deps, { turn: id, step }: { turn: string; step: number }): Promise<News> {
+  const { transcript } = await deps.store.turns.get(id);
+  return deps.store.atomically([id, transcript], async (store) => {
     const { turns, transcripts, background } = store;
     const key = entryKey.woken(id, step);
     // A workflow that was started again comes past its earlier steps.
@@ -34,6 +35,8 @@ export function collectWork(deps: Deps, { turn: id, step }: { turn: string; step
     const turn = await turns.get(id);
     if (turn.status === 'answered') return 'answered';
     if (!isOpenTurn(turn)) throw conflict('This turn has already ended.');
+    // The chat has gone on to another turn, so this call comes from a workflow task that Temporal has given up on.
+    if (turn.status === 'waiting' && turnAhead(turn, await turns.runningIn(transcript))) return 'waiting';
 
     const open = (await background.startedBy(id)).filter(({ told }) => !told);
     const ended = hasSubAgentsAtWork(open) ? [] : open.filter(({ status }) => status !== 'running');

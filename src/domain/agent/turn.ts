@@ -141,6 +141,13 @@ export type Ending =
 /** In place of an ending: the turn has made way in its chat, and goes on later. */
 export type SetAside = { kind: 'waiting' };
 
+/** The type of the failure with which a turn is sent back to its chat's inbox. Its detail is the item that goes first. */
+export const BEHIND = 'behind';
+
+/** Of the turns that are running in its transcript, the one that a turn of a chat has to wait for. */
+export const turnAhead = (turn: Turn, running: Turn[]): Turn | undefined =>
+  isSession(turn) ? undefined : running.find(({ id, chat }) => id !== turn.id && chat === turn.chat);
+
 export const NO_MODEL =
   'No model is set up yet. Run `belfry init`, or add `model` to config.yaml. ' +
   'Reminders work without one: /remind in 10 minutes stretch';

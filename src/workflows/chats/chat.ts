@@ -61,6 +61,7 @@ async function takeTurn(here: Conversation, item: InboxItem & MessageItem): Prom
     if (file_queue) await step('Receive a file', 5 * MINUTE, file_queue).receiveFile({ message: id });
     return chatStore.openChatTurn({ message: id });
   });
+  if (!ending) return;
   const reply = await chatStore.closeChatTurn({ message: id, ending });
   if (ending.kind !== 'waiting') await work.settle();
   if (reply) await inbox.untilSent(deliver(reply));
@@ -75,7 +76,7 @@ async function takeRound(here: Conversation, item: InboxItem & RoundItem): Promi
   const { open, close } = ASKERS[item.asked.by];
   const work = new StartedWork(item.id, Boolean(item.waited));
   const ending = await play(here, item, work, () => open({ chat, turn: item.id }));
-  if (ending.kind === 'waiting') return;
+  if (!ending || ending.kind === 'waiting') return;
   const reply = await close({ chat, turn: item.id, ending });
   await work.settle();
   if (reply) await inbox.untilSent(deliver(reply));
@@ -85,11 +86,12 @@ async function takeRound(here: Conversation, item: InboxItem & RoundItem): Promi
 /** A turn that has to wait for its sub-agents or commands makes way, and comes back through the inbox. */
 function play(
   { chat, inbox, questions }: Conversation,
-  { id, waited }: InboxItem,
+  item: InboxItem,
   work: StartedWork,
   open: () => Promise<TurnPlan | null>,
-): Promise<Ending | SetAside> {
-  return inbox.stoppable(async () => {
+): Promise<Ending | SetAside | null> {
+  const { id, waited } = item;
+  return inbox.stoppable(item, async () => {
     const plan = waited !== 'stop' && (await open());
     if (!plan) return { kind: 'stopped' };
     return runTurn<SetAside>(plan, {

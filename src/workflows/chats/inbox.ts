@@ -2,7 +2,7 @@ import { CancellationScope } from '@temporalio/workflow';
 import type { Ending, SetAside } from '../../domain/agent/turn';
 import type { InboxState } from '../../domain/workflows/inputs';
 import type { InboxItem, RoundItem } from '../../domain/workflows/messages';
-import { endingOf } from '../lib/failures';
+import { endingOf, itemAheadOf } from '../lib/failures';
 
 const REMEMBERED_IDS = 100;
 
@@ -86,15 +86,18 @@ export class Inbox {
     await Promise.race([sending.finally(() => this.unsent--), released]);
   }
 
-  /** Runs the taken item's work where `stop` can reach it. */
-  async stoppable(work: () => Promise<Ending | SetAside>): Promise<Ending | SetAside> {
+  /** Runs the taken item's work where `stop` can reach it. Null if the item is back in line, behind a running turn. */
+  async stoppable(item: InboxItem, work: () => Promise<Ending | SetAside>): Promise<Ending | SetAside | null> {
     const scope = new CancellationScope();
     try {
       if (!this.current || this.current.id === this.state.stopped) return { kind: 'stopped' };
       this.current.scope = scope;
       return await scope.run(work);
     } catch (error) {
-      return endingOf(error);
+      const ahead = itemAheadOf(error);
+      if (!ahead) return endingOf(error);
+      this.state.waiting = [ahead, item, ...this.state.waiting.filter(({ id, waited }) => waited || id !== ahead.id)];
+      return null;
     } finally {
       this.current = undefined;
     }

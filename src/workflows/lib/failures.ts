@@ -5,8 +5,9 @@ import {
   TerminatedFailure,
   TimeoutFailure,
 } from '@temporalio/workflow';
-import { type Ending, OVER_BUDGET } from '../../domain/agent/turn';
+import { BEHIND, type Ending, OVER_BUDGET } from '../../domain/agent/turn';
 import type { Hold } from '../../domain/models/outage';
+import type { InboxItem } from '../../domain/workflows/messages';
 
 function causeOf(error: unknown): Error {
   // Anything else is a bug. Thrown on, it suspends the workflow until a fixed worker takes it up.
@@ -35,11 +36,17 @@ export const isModelFailure = (error: unknown): boolean => !isCancellation(error
 
 export const isTermination = (error: unknown): boolean => causeOf(error) instanceof TerminatedFailure;
 
-/** Set if the failure can be waited out. */
-export function holdOf(error: unknown): Hold | undefined {
+function detailOf(error: unknown): unknown {
   const cause = causeOf(error);
-  return cause instanceof ApplicationFailure ? (cause.details?.[0] as Hold | undefined) : undefined;
+  return cause instanceof ApplicationFailure ? cause.details?.[0] : undefined;
 }
+
+/** Set if the failure can be waited out. */
+export const holdOf = (error: unknown): Hold | undefined => detailOf(error) as Hold | undefined;
+
+/** Set if a turn could not be opened because this one is running. */
+export const itemAheadOf = (error: unknown): InboxItem | undefined =>
+  typeOf(error) === BEHIND ? (detailOf(error) as InboxItem) : undefined;
 
 /**
  * Asks one model after another, by its index, until one does not fail. `failures` has those that have failed so far,
