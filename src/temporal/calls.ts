@@ -31,7 +31,7 @@ export type Start<Type extends WorkflowType = WorkflowType> = WorkflowCall<Type>
 };
 
 /** Whatever has a client, such as the services' core. */
-interface Caller {
+export interface Caller {
   temporal: Client;
 }
 

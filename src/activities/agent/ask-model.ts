@@ -61,11 +61,13 @@ export async function askModel(deps: Deps, query: ModelQuery, progress: Attempt)
 async function askNow(
   deps: Deps,
   { key, turn, timeLeftMs, onAdmitted, ...request }: ModelQuery,
-  { signal, spentMs }: Attempt,
+  progress: Attempt,
 ): Promise<ModelReply> {
+  const { signal, spentMs } = progress;
   const { settings, variables } = deps.config;
   const { provider, name } = request.model;
-  // Both may have changed while it stood in the queue.
+  // All three may have changed while it stood in the queue.
+  await progress.assertCurrent(deps);
   if (isSession(turn) && (await deps.store.turns.get(turn.id)).status !== 'running')
     throw conflict('This turn has already ended.');
   await assertWithinBudget(deps, turn);

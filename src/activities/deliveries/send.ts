@@ -20,9 +20,11 @@ const UNCONFIRMED = 'not confirmed, so it may not have arrived';
 
 /** One try at whatever part of a delivery is not out yet. Gives the deliveries that tell of its arrival. */
 export function send(deps: Deps, { id }: { id: string }): Promise<DeliveryOrder[]> {
-  return attemptAt(`send/${id}`, async ({ signal }) => {
+  return attemptAt(`send/${id}`, async (progress) => {
+    const { signal } = progress;
     let delivery = await waitInLine(deps, id, signal);
     while (delivery.status === 'pending') {
+      await progress.assertCurrent(deps);
       await (delivery.content.spoken ? sendVoiceNote : sendOrDivert)(deps, delivery, signal);
       delivery = await deps.store.deliveries.get(id);
     }

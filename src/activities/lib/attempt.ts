@@ -1,8 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import { isOutage } from '../../store/errors';
+import { type Caller, call } from '../../temporal/calls';
 
 const HEARTBEAT_MS = 500;
+/** Half of the heartbeat timeout. After a longer silence, Temporal may have given up on an attempt. */
+const SILENCE_MS = 2000;
 /** How long work goes on after Temporal has lost sight of it, in case the retry comes to this process. */
 const ORPHAN_GRACE_MS = 10_000;
 
@@ -13,6 +16,8 @@ export interface Attempt {
   spentMs(): number;
   /** Waits for something, and does not count the time. */
   idle<T>(waiting: Promise<T>): Promise<T>;
+  /** Before a call that others see. Fails if this worker was frozen, and the work may have gone to another. */
+  assertCurrent(caller: Caller): Promise<void>;
 }
 
 /** Carried from one attempt to the next, in heartbeats. */
@@ -28,11 +33,14 @@ class RunningAttempt implements Attempt {
   readonly signal = this.controller.signal;
   private tickedAt = performance.now();
   private orphaned?: NodeJS.Timeout;
-  private latest?: Context;
   private isIdle = false;
+  private isInDoubt = false;
   result?: Promise<unknown>;
 
-  constructor(readonly carried: Carried) {}
+  constructor(
+    private latest: Context,
+    readonly carried: Carried,
+  ) {}
 
   readonly spentMs = (): number =>
     Math.round(
@@ -50,7 +58,18 @@ class RunningAttempt implements Attempt {
     }
   }
 
+  async assertCurrent(caller: Caller): Promise<void> {
+    this.tick();
+    if (!this.isInDoubt) return;
+    const { taskToken } = this.latest.info;
+    await call(caller, () => caller.temporal.activity.heartbeat(taskToken, { ...this.carried })).catch(() => {
+      throw deferral('Temporal did not confirm that this worker still has the step.', HEARTBEAT_MS);
+    });
+    this.isInDoubt = false;
+  }
+
   private tick(): void {
+    if (performance.now() - this.tickedAt > SILENCE_MS) this.isInDoubt = true;
     this.carried.countedMs = this.spentMs();
     this.tickedAt = performance.now();
   }
@@ -64,6 +83,8 @@ class RunningAttempt implements Attempt {
     };
     const heartbeat = setInterval(report, HEARTBEAT_MS);
     this.latest = context;
+    // A frozen worker's open polls are still answered, so it thaws to attempts that are long over.
+    if (Date.now() - context.info.currentAttemptScheduledTimestampMs > SILENCE_MS) this.isInDoubt = true;
     context.cancellationSignal.addEventListener('abort', () => this.onCancel(context));
     try {
       return await this.result;
@@ -81,7 +102,10 @@ class RunningAttempt implements Attempt {
   private onCancel(context: Context): void {
     const { notFound, timedOut } = context.cancellationDetails ?? {};
     if (!notFound && !timedOut) this.controller.abort();
-    else if (context === this.latest) this.orphaned = setTimeout(() => this.controller.abort(), ORPHAN_GRACE_MS);
+    else if (context === this.latest) {
+      this.isInDoubt = true;
+      this.orphaned = setTimeout(() => this.controller.abort(), ORPHAN_GRACE_MS);
+    }
   }
 }
 
@@ -126,7 +150,8 @@ export function attempt<T>(work: (attempt: Attempt) => Promise<T>): Promise<T> {
   const key = keyOf(context);
   let running = attempts.get(key);
   if (!running) {
-    const fresh = new RunningAttempt({ countedMs: 0, failures: 0, deferrals: 0, ...context.info.heartbeatDetails });
+    const carried = { countedMs: 0, failures: 0, deferrals: 0, ...context.info.heartbeatDetails };
+    const fresh = new RunningAttempt(context, carried);
     attempts.set(key, fresh);
     fresh.result = untilStored(fresh.signal, () => work(fresh)).finally(() => attempts.delete(key));
     running = fresh;

@@ -45,7 +45,11 @@ export async function startRig<Service = any>(scheme: string, settings = {}) {
   };
   await fixture.prepare?.(deps);
   const run = (activity: any, input: object, info?: object) =>
-    new MockActivityEnvironment(info, { logger }).run<any[], any, any>(activity, deps, input);
+    new MockActivityEnvironment({ currentAttemptScheduledTimestampMs: Date.now(), ...info }, { logger }).run<
+      any[],
+      any,
+      any
+    >(activity, deps, input);
   const event = { type: 'job.result', timestamp: new Date().toISOString(), data: {} };
   const stops: (() => Promise<void>)[] = [];
   return {

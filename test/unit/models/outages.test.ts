@@ -98,7 +98,7 @@ test('a call counts as made only once it has left the queue', async () => {
   const turn = { id: 'fu', kind: 'follow_up', chat: 'local:main', source: 'fu', rights: {} };
   jest.spyOn(store.turns, 'get').mockResolvedValue({ ...turn, status: 'running' } as any);
   const { signal } = new AbortController();
-  const progress: any = { signal, spentMs: () => 0, idle: (wait: unknown) => wait };
+  const progress: any = { signal, spentMs: () => 0, idle: (wait: unknown) => wait, assertCurrent() {} };
   const onAdmitted = jest.fn(() => {
     throw new Error('Far enough.');
   });

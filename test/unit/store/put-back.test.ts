@@ -35,7 +35,8 @@ describe.each(ENGINES)('on %s', (engine) => {
       ...{ due_at: at(-HOUR), until: null, repeat: { every: '1h', times: 5 }, rights: inherit(inherits), ...fields },
     });
   const stored = () => deps.store.followUps.get(id);
-  const deliver = (delivery: string) => new MockActivityEnvironment().run(send, deps, { id: delivery });
+  const deliver = (delivery: string) =>
+    new MockActivityEnvironment({ currentAttemptScheduledTimestampMs: Date.now() }).run(send, deps, { id: delivery });
 
   test('a reminder that went out after the store was copied is done, and its buttons retire quietly', async () => {
     await remind({ repeat: null });
