@@ -81,6 +81,8 @@ describe('receiving', () => {
     const { heard } = await rig.listen();
     discord.say({ user: OWNER, message_snapshots: [{ message: { content: '', embeds: [{ title: '/goal x' }] } }] });
     const said = discord.say({ user: OWNER, content: 'at 5' });
+    // Or the catching up that follows a connection may find it edited already.
+    await until(() => heard.length === 2);
     discord.edit(said, 'at 6');
     await until(() => heard.length === 3);
     expect(promptOf(heard[0].parts)).toMatch(/^<data from="a message that the user forwarded">\n\/goal x/);

@@ -123,6 +123,8 @@ describe('receiving', () => {
     expect(await until(() => slack.acks.get(envelope))).toEqual({ text: '/today' });
     slack.say({ user: OWNER, text: '!today' });
     const said = slack.say({ user: OWNER, text: '!nice' });
+    // Or the catching up that follows a connection may find it edited already.
+    await until(() => heard.length === 3);
     slack.edit(said, 'nicer');
     await until(() => heard.length === 4);
     expect([words(), heard[3].edits]).toEqual([['/today', '/today', '!nice', 'nicer'], said.ts]);
