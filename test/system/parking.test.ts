@@ -147,6 +147,8 @@ test('tasks back off together from a model that takes fewer calls than they make
   belfry.model.answer(async () => {
     if (calls >= 1) return ++refused && { status: 429 };
     calls++;
+    // However slowly the tasks come, the first call lasts until another has met it.
+    await until(() => refused > 0);
     await delay(200);
     calls--;
     return 'Done.';

@@ -79,6 +79,21 @@ test("two workers on one store share a model's permits", async () => {
   for (const permit of permits) await permit!.release('answered');
 });
 
+test('a rate limit halves the calls that a worker makes at once, and answers raise them again', async () => {
+  const queue = new ModelQueue(freshConfig(), { provider: 'ollama', name: 'm', max_concurrent: 4 });
+  const take = () => queue.take(new AbortController().signal);
+  async function expectRoomFor(calls: number) {
+    const permits = await Promise.all(Array.from({ length: calls }, take));
+    expect(permits).not.toContain(undefined);
+    await expect(queue.take(AbortSignal.timeout(300))).rejects.toThrow();
+    for (const permit of permits) await permit!.release('failed');
+  }
+  await queue.pass().release('rate-limited');
+  await expectRoomFor(2);
+  for (let answers = 0; answers < 6; answers++) await queue.pass().release('answered');
+  await expectRoomFor(4);
+});
+
 test('a job stops paying only when none of its targets gets its results', () => {
   const to = (status: any, error: string | null = 'No.') => ({ target: 'telegram:1', status, error });
   const runs = (count: number, ...deliveries: any[]) => Array.from({ length: count }, () => deliveries);
