@@ -1,7 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { MockActivityEnvironment } from '@temporalio/testing';
-import { DefaultLogger } from '@temporalio/worker';
 import { addQuestion } from '../../../src/activities/deliveries/questions';
 import { send } from '../../../src/activities/deliveries/send';
 import { type Inbox, openAdapter } from '../../../src/channels/adapter';
@@ -17,11 +15,10 @@ import { speakerOf } from '../../../src/domain/people/people';
 import { HOUR } from '../../../src/domain/time/duration';
 import { adapterOf } from '../../../src/services/deliveries/hosts';
 import { openStore } from '../../../src/store/open';
+import { clientThatHears, runActivity } from '../../support/activities';
 import { until } from '../../support/waiting';
 import { temporaryHome } from '../home/temporary-home';
 import type { Fixture } from './fixture';
-
-const logger = new DefaultLogger('ERROR');
 
 export type Rig<Service = any> = Awaited<ReturnType<typeof startRig<Service>>>;
 
@@ -38,18 +35,14 @@ export async function startRig<Service = any>(scheme: string, settings = {}) {
   const deps: any = {
     config,
     store,
+    temporal: clientThatHears(),
     log: { info() {}, warn() {} },
     redact: redactor(config),
     upSinceMs: 0,
     hostQueue: 'belfry',
   };
   await fixture.prepare?.(deps);
-  const run = (activity: any, input: object, info?: object) =>
-    new MockActivityEnvironment({ currentAttemptScheduledTimestampMs: Date.now(), ...info }, { logger }).run<
-      any[],
-      any,
-      any
-    >(activity, deps, input);
+  const run = (activity: any, input: object, info?: object) => runActivity(activity, deps, input, info);
   const event = { type: 'job.result', timestamp: new Date().toISOString(), data: {} };
   const stops: (() => Promise<void>)[] = [];
   return {

@@ -4,6 +4,7 @@ import { askModel } from '../../../src/activities/agent/ask-model';
 import { send } from '../../../src/activities/deliveries/send';
 import { attempt } from '../../../src/activities/lib/attempt';
 import { MINUTE } from '../../../src/domain/time/duration';
+import { clientThatHears } from '../../support/activities';
 import { type Rig, startRig } from '../channels/rig';
 
 const LONG_AGO = { currentAttemptScheduledTimestampMs: Date.now() - MINUTE };
@@ -13,7 +14,7 @@ let rig: Rig;
 const heartbeat = jest.fn();
 beforeEach(async () => {
   rig = await startRig('telegram');
-  rig.deps.temporal = { activity: { heartbeat }, withDeadline: (_: number, ask: () => unknown) => ask() };
+  rig.deps.temporal = clientThatHears(heartbeat);
   heartbeat.mockReset().mockRejectedValue(new ActivityNotFoundError('Not found'));
   const content = { kind: 'result', text: 'Hello', plain: true } as const;
   await rig.store.deliveries.add({ id: 'd', source: 'run', target: rig.fixture.target, content });

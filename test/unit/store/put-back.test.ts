@@ -1,6 +1,5 @@
 // One of the two databases is older than the other.
 
-import { MockActivityEnvironment } from '@temporalio/testing';
 import { send } from '../../../src/activities/deliveries/send';
 import { closeFollowUp, refreshFollowUp, saveFollowUp } from '../../../src/activities/follow-ups/follow-ups';
 import { closeReminder, openReminder, settleReminder } from '../../../src/activities/follow-ups/reminders';
@@ -14,6 +13,7 @@ import { HOUR } from '../../../src/domain/time/duration';
 import { hurryReminders } from '../../../src/services/reconcile/hurry';
 import { wasRemoved } from '../../../src/services/reconcile/pass';
 import { Inbox } from '../../../src/workflows/chats/inbox';
+import { clientThatHears, runActivity } from '../../support/activities';
 import { until } from '../../support/waiting';
 import { temporaryHome } from '../home/temporary-home';
 import { ENGINES, twoStores } from '../operations/rows';
@@ -35,8 +35,7 @@ describe.each(ENGINES)('on %s', (engine) => {
       ...{ due_at: at(-HOUR), until: null, repeat: { every: '1h', times: 5 }, rights: inherit(inherits), ...fields },
     });
   const stored = () => deps.store.followUps.get(id);
-  const deliver = (delivery: string) =>
-    new MockActivityEnvironment({ currentAttemptScheduledTimestampMs: Date.now() }).run(send, deps, { id: delivery });
+  const deliver = (delivery: string) => runActivity(send, { ...deps, temporal: clientThatHears() }, { id: delivery });
 
   test('a reminder that went out after the store was copied is done, and its buttons retire quietly', async () => {
     await remind({ repeat: null });
