@@ -231,6 +231,8 @@ describe('chat', () => {
     belfry.model.answer(({ lastUser, toolResults }) => {
       if (lastUser.endsWith('hang')) return { hang: true };
       if (lastUser.endsWith('fail')) return { status: 401 };
+      const [question] = /Which (?:seat|meal)/.exec(lastUser) ?? [];
+      if (question) return toolResults[0] ?? { calls: [{ name: 'ask_owner', args: { question } }] };
       if (!lastUser.endsWith('touch')) return 'Hello \x1b[31mthere';
       return toolResults.length > 0
         ? 'Over.'
@@ -274,6 +276,24 @@ describe('chat', () => {
     await chat.shows(/Approved.\n· Running: echo ran >> ran.txt\nOver./);
     expect(await chat.end()).toBe(0);
     expect(readFileSync(join(belfry.home, 'workspace', 'ran.txt'), 'utf8')).toBe('ran\n');
+  });
+
+  test('/answer is confirmed once, and so is an answer from elsewhere', async () => {
+    const { api } = belfry;
+    const chat = startCommand(belfry, ['chat', '--chat', 'local:asked']);
+    async function ask(task: string) {
+      await api.followUps.create({ when: 'now', task, chat: 'local:asked', approvals: 'ask' });
+      await chat.shows(new RegExp(`${task}.*\\[1\\] Skip`, 's'));
+    }
+    await ask('Which seat');
+    chat.type('/answer Window');
+    await Promise.all([/Answered\./, /The user answered: Window/].map(chat.shows));
+    await ask('Which meal');
+    await api.prompts.reply((await api.prompts.list({ chat: 'local:asked' })).items[0].id, 'Fish');
+    await chat.shows(/The user answered: Fish/);
+    await chat.shows(/Which meal.*Answered\./s);
+    expect(chat.output().match(/Answered\./g)).toHaveLength(2);
+    expect(await chat.end()).toBe(0);
   });
 
   test('Ctrl-C stops the turn', async () => {

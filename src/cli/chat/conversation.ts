@@ -87,6 +87,7 @@ export class Conversation {
     const options = { idempotencyKey: randomUUID() };
     const { current } = this.view.openQuestions;
     const { isWaiting } = this;
+    this.view.isAnswering = /^\s*\/answer\s/i.test(text);
     return this.inOrder(async () => {
       const { id } = await this.connection.retry(({ chats }) => chats.sendWith(this.chat, { text, input }, options));
       this.asked.add(id);

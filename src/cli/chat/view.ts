@@ -12,6 +12,8 @@ type TurnEvent = Extract<LiveEvent, { type: 'thinking' | 'text' | 'tool' }>;
 export class ChatView {
   readonly openQuestions = new OpenQuestions();
   zone = 'UTC';
+  /** Set by /answer, whose reply says itself that the question is settled. */
+  isAnswering = false;
   private readonly shown = new Set<string>();
   /** The question whose text was the last thing shown. */
   private justShown: string | undefined;
@@ -53,8 +55,9 @@ export class ChatView {
 
   question(question: Question): void {
     if (!question.outcome || isSnoozed(question)) this.openQuestions.add(question);
-    else if (this.openQuestions.close(question.id))
-      this.screen.note(describeOutcome(question.kind, question.outcome), 'dim');
+    else if (!this.openQuestions.close(question.id)) return;
+    else if (question.outcome === 'answer' && this.isAnswering) this.isAnswering = false;
+    else this.screen.note(describeOutcome(question.kind, question.outcome), 'dim');
   }
 
   /** Shows the question that a number would now answer, exactly as it is. */
