@@ -176,6 +176,16 @@ test("an edit to the list of plugins keeps another one's settings", async () => 
   expect((await belfry.api.settings.get()).plugins).toEqual([weather()]);
 });
 
+test('Settings says which plugins are loaded, and why another is not', async () => {
+  await restartWith([weather(), './plugins/missing.js']);
+  await visit();
+  await page.goto('/settings/connections');
+  await see('missing.js does not exist');
+  const plugins = page.locator('details', { has: page.getByRole('textbox', { name: 'Plugins' }) });
+  expect(await plugins.locator('.badge').allInnerTexts()).toEqual(['Loaded', 'Failed']);
+  expect(await accessibilityFaults(page)).toEqual([]);
+});
+
 test("doctor tells of a plugin's edit, and the list of how to find its syntax error", async () => {
   const file = install('edited', 'export default () => ({});');
   await restartWith([file]);

@@ -140,6 +140,7 @@ export default {
     stopped: 'Angehalten',
     undelivered: 'Nicht zugestellt',
     sent: 'Gesendet',
+    loaded: 'Geladen',
   },
   choices: {
     accept: 'In den Kontext',

@@ -138,6 +138,7 @@ export default {
     stopped: 'Stopped',
     undelivered: 'Not delivered',
     sent: 'Sent',
+    loaded: 'Loaded',
   },
   choices: {
     accept: 'Add to context',

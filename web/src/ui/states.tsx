@@ -16,6 +16,7 @@ const TONES: Record<string, Tone> = {
   scheduled: 'good',
   active: 'good',
   passed: 'good',
+  loaded: 'good',
   running: 'info',
   queued: 'info',
   pending: 'info',

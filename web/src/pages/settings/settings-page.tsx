@@ -10,7 +10,7 @@ import { Action } from '../../ui/buttons';
 import { TextInput } from '../../ui/fields';
 import { ActionForm } from '../../ui/form';
 import { Card, Page, Tabs } from '../../ui/layout';
-import { Callout, Loaded } from '../../ui/states';
+import { Callout, Loaded, State } from '../../ui/states';
 import { Deliveries } from '../runs/deliveries';
 import { People } from './people';
 import { Secrets } from './secrets';
@@ -132,7 +132,26 @@ function Connections(): ReactNode {
         ))}
       </SettingCard>
       <SettingCard name="search" />
+      <Plugins />
     </>
+  );
+}
+
+function Plugins(): ReactNode {
+  // Under a key of its own, so that it is read afresh: a plugin can fail at any time.
+  const plugins = useData(['plugins', 'status'], ['settings'], () => api.plugins.list()).data?.items ?? [];
+  return (
+    <SettingCard name="plugins" open={plugins.length > 0}>
+      {plugins.map(({ name, status, problem }) => (
+        <div key={name} className="stack tight">
+          <div className="row">
+            <strong>{name}</strong>
+            <State state={status} />
+          </div>
+          {problem && <Callout tone={status === 'failed' ? 'bad' : 'warn'}>{problem}</Callout>}
+        </div>
+      ))}
+    </SettingCard>
   );
 }
 
