@@ -1,4 +1,5 @@
 // Records histories that between them hold every activity, every carried state, and the ways in which work fails.
+import { TASK_QUEUE } from '../../src/domain/workflows/ids';
 import { OWNER, OWNER_CHAT } from '../support/belfry';
 import { until } from '../support/waiting';
 import { fixture, historiesIn } from './recording';
@@ -298,6 +299,30 @@ story('parked', {}, async (stage) => {
   });
   await api.settings.change({ budget: { daily_tokens: 1 } });
   await parkAll('budget', 'Spend.', () => api.settings.change({ budget: { daily_tokens: 1e6 } }));
+});
+
+story('held-up', { fallback_models: [] }, async (stage) => {
+  const { api, model } = stage;
+  // A turn waits behind one that its chat's new workflow does not know of.
+  const chat = 'local:behind';
+  await api.chats.send(chat, 'Hold first.');
+  await stage.asked('Hold first');
+  await (await stage.temporal()).workflow.start('chat', {
+    workflowId: `chat/${chat}`,
+    workflowIdConflictPolicy: 'TERMINATE_EXISTING',
+    taskQueue: TASK_QUEUE,
+    args: [{ chat }],
+  });
+  stage.release('first');
+  await stage.say(chat, 'Second.');
+
+  // A task is parked by a rate limit, until a chat shows that the model is back.
+  model.answer(() => ({ status: 429, headers: { 'retry-after': '3600' } }));
+  const task = await stage.soon({ task: 'Report.' });
+  await until(async () => (await api.status()).parked.length === 1);
+  model.answer(() => 'Noted.');
+  await stage.say('local:main', 'Hello.');
+  expect(await stage.over(task)).toMatchObject({ status: 'done' });
 });
 
 story('quiet', { timezone: 'UTC' }, async (stage) => {
