@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { BelfryError } from '../domain/errors';
-import { FAILED, WRONG_USAGE, warn } from './output';
+import { FAILED, noteHowToRun, WRONG_USAGE, warn } from './output';
 import { createProgram } from './program';
 
 // `belfry … | head` closes the pipe early, which is no failure.
@@ -17,4 +17,5 @@ createProgram(process.argv[2])
     if (error instanceof BelfryError) warn(error.message);
     else console.error(error);
     process.exitCode = FAILED;
-  });
+  })
+  .finally(noteHowToRun);

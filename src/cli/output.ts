@@ -27,7 +27,19 @@ export function paint(text: string, tone?: Tone, stream: NodeJS.WriteStream = pr
   return tone && stream.isTTY && stream.hasColors() ? `\x1b[${TONES[tone]}m${harmless(text)}\x1b[0m` : harmless(text);
 }
 
+/** After `npm start` or `npx` in a clone, the program is not on the PATH. */
+export const isOffPath = (): boolean => ['start', 'npx'].includes(process.env.npm_lifecycle_event ?? '');
+
+let hasNamedCommand = false;
+const NAMES_COMMAND = /(?:: |`)belfry [a-z]/;
+
+/** Advice is printed as it is, since it may quote the user. So this follows it. */
+export function noteHowToRun(): void {
+  if (hasNamedCommand && isOffPath()) warn('Here, write `npx belfry` for `belfry`.', 'dim');
+}
+
 export function print(text = '', tone?: Tone): void {
+  hasNamedCommand ||= NAMES_COMMAND.test(text);
   process.stdout.write(`${paint(text, tone)}\n`);
 }
 
@@ -35,6 +47,7 @@ export const printLines = (lines: string[]): void => print(lines.join('\n'));
 
 /** For errors and asides, which stay out of a pipe. */
 export function warn(text: string, tone?: Tone): void {
+  hasNamedCommand ||= NAMES_COMMAND.test(text);
   process.stderr.write(`${paint(text, tone, process.stderr)}\n`);
 }
 
@@ -91,3 +104,6 @@ const isBlank = (value: Cell): boolean => !value && value !== 0;
 
 /** An instant of the API, in a record's zone or the one that `status` gives. */
 export const time = (at: string | null, zone: string): string => (at ? formatInstant(Date.parse(at), zone) : '');
+
+export const restartNote = (names: string[]): string =>
+  `Saved, and in use only after a restart: ${names.join(', ')}. Run: belfry restart`;

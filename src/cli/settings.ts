@@ -11,7 +11,7 @@ import { readKey, writtenPath } from '../services/settings/keys';
 import { valueAt } from '../services/settings/masks';
 import { changeSettings, showSettings, stillBad } from '../services/settings/settings';
 import { api, isDown } from './api';
-import { FAILED, type JsonOption, print, printJson, show, warn } from './output';
+import { FAILED, type JsonOption, print, printJson, restartNote, show, warn } from './output';
 
 export async function get(key: string | undefined, { json }: JsonOption): Promise<void> {
   const path = key === undefined ? [] : readKey(key).path;
@@ -90,6 +90,3 @@ async function askOrRead(
 
 const inOneLine = (value: unknown): string =>
   stringify(value, { lineWidth: 0, collectionStyle: 'flow', flowCollectionPadding: false }).trimEnd();
-
-const restartNote = (names: string[]): string =>
-  `Saved, and in use only after a restart: ${names.join(', ')}. Run: belfry restart`;

@@ -283,7 +283,7 @@ describe('chat', () => {
     const chat = startCommand(belfry, ['chat', '--chat', 'local:asked']);
     async function ask(task: string) {
       await api.followUps.create({ when: 'now', task, chat: 'local:asked', approvals: 'ask' });
-      await chat.shows(new RegExp(`${task}.*\\[1\\] Skip`, 's'));
+      await chat.shows(new RegExp(`${task}.*/answer qu_\\w+ TEXT\\n\\[1\\] Skip`, 's'));
     }
     await ask('Which seat');
     chat.type('/answer Window');
@@ -327,6 +327,8 @@ test('while Belfry is down, when and doctor still work, and an open chat waits f
   ]);
   expect(when.times).toEqual(['2026-03-29T07:00:00.000Z']);
   expect(status).toMatchObject({ code: 1, stderr: expect.stringContaining('belfry up') });
+  expect(status.stderr).not.toContain('npx');
+  expect((await belfry.cli(['status'], '', { npm_lifecycle_event: 'npx' })).stderr).toMatch(/belfry up.*`npx belfry`/s);
   expect(doctor.code).toBe(1);
   expect(doctor.stdout).toMatch(
     /ok +Model: stand-in answered.*fault +Belfry: .*belfry up.*"gone" failed.*"stuck": It is overdue/s,

@@ -65,6 +65,7 @@ export class ChatView {
     const question = this.openQuestions.nextOffer();
     if (!question) return;
     if (question.id !== this.justShown) this.screen.note(spelledOut(question.text), 'yellow');
+    if (question.kind === 'question') this.screen.note(`To answer, type: /answer ${question.id} TEXT`, 'dim');
     this.screen.note(menuOf(question), 'bold');
   }
 

@@ -8,6 +8,7 @@ import { lockHome } from '../../lib/lock';
 import { createLog } from '../../lib/log';
 import { uiUrlOf } from '../../services/core';
 import { assertPortFree } from '../../temporal/embedded';
+import { isOffPath } from '../output';
 import { Lifetime } from './lifetime';
 import { openCore, readHome } from './open-core';
 import { endRestart, takeRequests } from './requests';
@@ -54,9 +55,8 @@ async function serve(config: Config, lifetime: Lifetime): Promise<void> {
 
 /** Both addresses, and what to try next. */
 function banner(config: Config, url: string, uiUrl: string | null): string {
-  const { home, settings, variables } = config;
-  // After `npm start` in a clone, the program is not on the PATH.
-  const belfry = variables.npm_lifecycle_event === 'start' ? 'npx belfry' : 'belfry';
+  const { home, settings } = config;
+  const belfry = isOffPath() ? 'npx belfry' : 'belfry';
   const warnings = [
     readNotifyMode(settings.cron.notify_session).warning,
     ...CHANNELS.map(
