@@ -183,7 +183,14 @@ test('Settings says which plugins are loaded, and why another is not', async () 
   await see('missing.js does not exist');
   const plugins = page.locator('details', { has: page.getByRole('textbox', { name: 'Plugins' }) });
   expect(await plugins.locator('.badge').allInnerTexts()).toEqual(['Loaded', 'Failed']);
+  // The field to mend is on this page, so no link leads away from it.
+  expect(await plugins.getByRole('link').count()).toBe(0);
   expect(await accessibilityFaults(page)).toEqual([]);
+
+  await page.getByRole('textbox', { name: 'Plugins' }).fill('');
+  await plugins.getByRole('button', { name: 'Save' }).click();
+  await see('The plugins of the last start are still in use.', plugins);
+  expect((await belfry.cli(['plugin', 'list'])).stderr).toContain('after a restart: plugins');
 });
 
 test("doctor tells of a plugin's edit, and the list of how to find its syntax error", async () => {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { PluginInfo } from '../../domain/plugins/plugin';
 import { api, isDown } from '../api';
 import { jsonCommand } from '../flags';
-import { type Columns, type JsonOption, printLines, showList, warn } from '../output';
+import { type Columns, type JsonOption, printLines, restartNote, showList, warn } from '../output';
 
 export function addPluginCommands(program: Command): void {
   const plugin = program.command('plugin').description('Files and npm packages that extend Belfry');
@@ -20,7 +20,9 @@ export function addPluginCommands(program: Command): void {
         COLUMNS,
         'No plugin is loaded. Write one with `belfry plugin new NAME`, and run `belfry restart`.',
       );
-      if (!options.json) for (const { problem } of page.items) if (problem) warn(problem, 'yellow');
+      if (options.json) return;
+      for (const { problem } of page.items) if (problem) warn(problem, 'yellow');
+      if (await isListChanged()) warn(restartNote(['plugins']), 'yellow');
     },
   );
 
@@ -29,6 +31,15 @@ export function addPluginCommands(program: Command): void {
     .description("Write a working one into the home's plugins/, and add it to the settings")
     .action(async (name: string) => printLines(await (await import('../plugins.js')).createPlugin(name)));
 }
+
+/** While Belfry is down, the list comes from the settings as they are. */
+const isListChanged = (): Promise<boolean> =>
+  Promise.resolve()
+    .then(() => api().settings.get())
+    .then(
+      ({ needs_restart }) => needs_restart.includes('plugins'),
+      () => false,
+    );
 
 const COLUMNS: Columns<PluginInfo> = {
   NAME: ({ name }) => name,

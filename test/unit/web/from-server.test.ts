@@ -65,6 +65,14 @@ describe("the server's words in German", () => {
     ]);
   });
 
+  test("a plugin's syntax error, in Node's own words", () => {
+    const cause = "Unexpected token '{'. To see where: node --check /a/b.mjs.";
+    expect(translate(`The plugin b could not be loaded: ${cause} Mend or remove it, and run: belfry restart`)).toBe(
+      "Das Plugin b konnte nicht geladen werden: Unexpected token '{'. Die Stelle zeigt: node --check /a/b.mjs. " +
+        'Repariere oder entferne es und führe aus: belfry restart',
+    );
+  });
+
   test('changes, advice and instants', () => {
     const change = { kind: 'fact', subject: 'f', before: 'Memory is on. Done.', after: '$& {0}' } as const;
     expect(translate(describeChange(change))).toBe('„Memory is on. Done.“ durch „$& {0}“ ersetzt');

@@ -727,6 +727,8 @@ export default {
   },
   plugins: {
     failed: (name, problem): string => `Das Plugin ${name} lässt sich nicht anzeigen: ${problem}`,
+    none: 'Trage eines pro Zeile ein. Um ein eigenes zu schreiben, führe aus: belfry plugin new NAME',
+    changed: 'Es gelten noch die Plugins des letzten Starts. Damit deine Änderung gilt, führe aus: belfry restart',
     noPage: 'Kein Plugin dieses Namens hat eine Seite. Seine Einstellungen oder belfry doctor sagen vielleicht, warum.',
     slow: 'Sein Modul wurde nicht in zehn Sekunden geladen.',
     noExport: 'Der Standardexport seines Moduls muss eine Funktion sein.',

@@ -682,6 +682,8 @@ export default {
   },
   plugins: {
     failed: (name: string, problem: string): string => `The plugin ${name} cannot be shown: ${problem}`,
+    none: 'List one on each line. To write your own, run: belfry plugin new NAME',
+    changed: 'The plugins of the last start are still in use. To apply your change, run: belfry restart',
     noPage: 'No plugin of this name has a page. Its settings or belfry doctor may say why.',
     slow: 'Its module has not loaded in ten seconds.',
     noExport: 'The default export of its module must be a function.',

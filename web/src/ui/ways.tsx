@@ -5,7 +5,8 @@ import { jobPath } from './paths';
 
 /** The server's advice is also for terminals and chat apps, so it names commands. Each of these has its place here. */
 const WAYS: [advice: RegExp, way: (found: RegExpExecArray) => [href: string, label: string]][] = [
-  [/belfry (?:init|config set)|config\.yaml/, () => ['/settings', t.settings.title]],
+  [/belfry (?:init|config set)|(?<!plugins in )config\.yaml/, () => ['/settings', t.settings.title]],
+  [/plugins in config\.yaml/, () => ['/settings/connections', t.settings.tabs.connections]],
   [/belfry (?:doctor|follow-up add)/, () => ['/', t.upcoming.title]],
   [/belfry people/, () => ['/settings/people', t.people.title]],
   [/belfry memory/, () => ['/memory', t.memory.title]],

@@ -140,8 +140,11 @@ function Connections(): ReactNode {
 function Plugins(): ReactNode {
   // Under a key of its own, so that it is read afresh: a plugin can fail at any time.
   const plugins = useData(['plugins', 'status'], ['settings'], () => api.plugins.list()).data?.items ?? [];
+  const isChanged = useSettings().data?.needs_restart.includes('plugins');
   return (
     <SettingCard name="plugins" open={plugins.length > 0}>
+      {isChanged && <Callout tone="warn">{t.plugins.changed}</Callout>}
+      {!isChanged && plugins.length === 0 && <p className="muted small">{t.plugins.none}</p>}
       {plugins.map(({ name, status, problem }) => (
         <div key={name} className="stack tight">
           <div className="row">

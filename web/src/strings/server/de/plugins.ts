@@ -14,6 +14,7 @@ export default {
   loaded: 'geladen',
   'Mend or remove it, and run: belfry restart': 'Repariere oder entferne es und führe aus: belfry restart',
   'The plugin {0} could not be loaded: {1}': 'Das Plugin {0:word} konnte nicht geladen werden: {1:text}',
+  'To see where: node --check {0}.': 'Die Stelle zeigt: node --check {0}.',
   'The plugin {0} cannot run: {1}': 'Das Plugin {0:word} kann nicht laufen: {1:text}',
   'The plugin {0} failed in {1}: {2}': 'Das Plugin {0:word} ist in {1} fehlgeschlagen: {2:text}',
   'The plugin {0} stopped: {1}': 'Das Plugin {0:word} wurde beendet: {1:text}',
